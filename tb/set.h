@@ -30,6 +30,12 @@ static inline uint32_t ws_set_next(const ws_set_t *set, uint32_t from) {
   return WS_SET_SIZE;
 }
 
+static inline ws_set_t ws_set_union(const ws_set_t *a, const ws_set_t *b) {
+  ws_set_t both;
+  for (int i = 0; i < WS_SET_SIZE / 64; i++) both.words[i] = a->words[i] | b->words[i];
+  return both;
+}
+
 static inline bool ws_set_is_empty(const ws_set_t *set) {
   return ws_set_next(set, 0) == WS_SET_SIZE;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STATUS_TOOL = 125, FIRST_CAPACITY = 8, CACHE_LINE = 64 };
+enum { STATUS_TOOL = 125, FIRST_CAPACITY = 8 };
 
 static void *checked(void *items, size_t count, size_t size) {
   if (items) return items;
@@ -19,8 +19,8 @@ void *ws_alloc(size_t count, size_t size) {
 }
 
 void *ws_alloc_aligned(size_t count, size_t size) {
-  size_t bytes = (count * size / CACHE_LINE + 1) * CACHE_LINE;
-  void *items = count > SIZE_MAX / 2 / size ? NULL : aligned_alloc(CACHE_LINE, bytes);
+  size_t bytes = (count * size / WS_HOST_LINE_BYTES + 1) * WS_HOST_LINE_BYTES;
+  void *items = count > SIZE_MAX / 2 / size ? NULL : aligned_alloc(WS_HOST_LINE_BYTES, bytes);
   return memset(checked(items, count, size), 0, bytes);
 }
 

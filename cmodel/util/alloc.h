@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+enum { WS_HOST_LINE_BYTES = 64 };
+
 // `count` zeroed elements; never NULL, even for none.
 void *ws_alloc(size_t count, size_t size);
 // The same, at the start of one of the host's cache lines.

@@ -1,7 +1,7 @@
 #include "tb/engines/sms.h"
 
+#include <assert.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,17 +11,7 @@
 #include "tb/probes/layout.h"
 #include "tb/rtl/build.h"
 
-enum { RESET_CYCLES = 2 };
-
-// An SM that has had no block and no answer for this long has ended its last prefetch, and its
-// sweep of L1's tags. Only its clock still moves.
-static uint32_t cycles_to_settle(const ws_config_t *c) { return 256 + ws_bit(ws_l1_set_bits(c)); }
-
-static bool has_model(const ws_sms_t *sms, uint32_t sm) {
-  return sms->lockstep || !ws_set_has(&sms->with_rtl, sm);
-}
-
-// ---- Opening and closing ----
+// ---- The waveform ----
 
 static bool fail_wave(const ws_sms_t *sms) {
   return ws_failure_start(&sms->session->failure, WS_FAILURE_SETUP,
@@ -41,9 +31,16 @@ static bool write_layout(const ws_sms_t *sms) {
   ws_layout_t layout = {session->options.wave, &sms->probes, .sm = sms->suspect,
                         .marker = session->failure.cycle};
   for (int table = 0; table < WS_TABLES; table++)
-    layout.widths[table] = sms->shim->widths(sms->rig, table);
+    layout.widths[table] = sms->shim->widths(sms->wave_rig, table);
   return ws_layout_write(&layout);
 }
+
+static void record(const ws_sms_t *sms, bool high) {
+  uint64_t halves = 2 * sms->batch.cycle + 1 + high;
+  sms->shim->record(sms->wave_rig, halves * WS_WAVE_CYCLE_TIME / 2);
+}
+
+// ---- Opening and closing ----
 
 static bool open_rtl(ws_sms_t *sms) {
   const ws_device_options_t *options = &sms->session->options;
@@ -51,16 +48,17 @@ static bool open_rtl(ws_sms_t *sms) {
   if (options->wave && !can_write(options->wave)) return fail_wave(sms);
   sms->shim = ws_rtl_load(options->config, &sms->probes, options->wave, &sms->session->failure);
   if (!sms->shim) return false;
-  sms->rig = sms->shim->create(options->seed);
-  sms->rtl = ws_alloc(sms->count, sizeof *sms->rtl);
+  if (options->wave) sms->wave_rig = sms->shim->create(options->seed);
   WS_EACH (i, &sms->with_rtl) {
-    ws_rtl_sm_t *sm = &sms->rtl[i];
-    sm->instance = sms->shim->add(sms->rig, i);
+    ws_rtl_sm_t *rtl = &sms->twins[i].rtl;
+    rtl->shim = sms->shim;
+    rtl->rig = sms->wave_rig ? sms->wave_rig : sms->shim->create(options->seed + i);
+    rtl->instance = sms->shim->add(rtl->rig, i);
     for (int table = 0; table < WS_TABLES; table++)
-      sm->samples[table] = sms->shim->sample(sms->rig, sm->instance, table);
+      rtl->samples[table] = sms->shim->sample(rtl->rig, rtl->instance, table);
   }
   sms->suspect = ws_set_next(&sms->with_rtl, 0);
-  sms->recording = options->wave && sms->shim->open_wave(sms->rig, options->wave);
+  sms->recording = options->wave && sms->shim->open_wave(sms->wave_rig, options->wave);
   return sms->recording || !options->wave || fail_wave(sms);
 }
 
@@ -70,146 +68,118 @@ bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
                     .count = options->sms,
                     .with_rtl = options->rtl_sms,
                     .lockstep = options->engine == WS_ENGINE_LOCKSTEP,
+                    .twins = ws_alloc_aligned(options->sms, sizeof *sms->twins),
                     .models = ws_alloc_aligned(options->sms, sizeof *sms->models),
                     .seen = ws_alloc(options->sms, sizeof *sms->seen)};
   bool all_rtl = options->engine != WS_ENGINE_MODEL && ws_set_is_empty(&options->rtl_sms);
-  for (uint32_t i = 0; all_rtl && i < sms->count; i++) ws_set_add(&sms->with_rtl, i);
+  for (uint32_t i = 0; i < sms->count; i++) {
+    if (all_rtl) ws_set_add(&sms->with_rtl, i);
+    bool has_model = sms->lockstep || !ws_set_has(&sms->with_rtl, i);
+    sms->twins[i] = (ws_twins_t){.number = i,
+                                 .config = &session->config,
+                                 .probes = &sms->probes,
+                                 .observers = &sms->observers,
+                                 .ports = &sms->ports.sm[i],
+                                 .model = has_model ? &sms->models[i] : NULL,
+                                 .seen = &sms->seen[i]};
+  }
   if (options->engine != WS_ENGINE_RTL) session->models = sms->models;
   ws_probes_init(&sms->probes, &session->config);
   return options->engine == WS_ENGINE_MODEL || open_rtl(sms);
 }
 
+void ws_sms_observe(ws_sms_t *sms, ws_observer_t observer) {
+  ws_observers_t *observers = &sms->observers;
+  assert(observers->count < WS_MOST_OBSERVERS);
+  observers->list[observers->count++] = observer;
+  observers->every_cycle |= observer.every_cycle;
+  observers->rtl_probes |= observer.rtl_probes;
+}
+
 void ws_sms_close(ws_sms_t *sms) {
+  WS_EACH_OBSERVER (o, &sms->observers, close) o->close(o->self, sms);
   if (sms->recording) write_layout(sms); // again, now that the marker has a place
-  if (sms->rig) sms->shim->destroy(sms->rig);
+  if (sms->wave_rig) sms->shim->destroy(sms->wave_rig);
+  for (uint32_t i = 0; !sms->wave_rig && i < sms->count; i++)
+    if (sms->twins[i].rtl.rig) sms->shim->destroy(sms->twins[i].rtl.rig);
   ws_probes_free(&sms->probes);
-  free(sms->rtl);
+  free(sms->twins);
   free(sms->models);
   free(sms->seen);
 }
 
-// ---- The RTL ----
+// ---- A batch ----
 
-// Verilator says "[0] %Error: ws_x.sv:12: Assertion failed in sm0.ws_wrapper.u_sm.Name: ...".
-static bool fail_assertion(ws_sms_t *sms, uint32_t sm, const char *said) {
-  ws_session_t *session = sms->session;
-  const char *label = strstr(said, "%Error: ");
-  const char *text = label ? label + strlen("%Error: ") : said;
-  sms->suspect = sm;
-  ws_failure_start(&session->failure, WS_FAILURE_ASSERTION,
-                   "an RTL assertion fails at cycle %" PRIu64 " in sm%u\n  %.*s",
-                   session->totals.cycles, sm, (int)strcspn(text, "\n"), text);
-  ws_explain_kernels(session);
-  return false;
-}
-
-static bool set_clock(ws_sms_t *sms, bool high, ws_shim_controls_t controls, bool recorded) {
-  const char *said = NULL;
-  uint32_t sm = ws_set_next(&sms->with_rtl, 0);
-  for (; sm < WS_SET_SIZE; sm = ws_set_next(&sms->with_rtl, sm + 1)) {
-    said = sms->shim->clock(sms->rig, sms->rtl[sm].instance, high, controls);
-    if (said) break;
+static void run_one(ws_sms_t *sms, uint32_t number) {
+  const ws_batch_t *batch = &sms->batch;
+  ws_twins_t *sm = &sms->twins[number];
+  ws_twins_begin(sm, batch->clock, batch->cycle, batch->kind);
+  for (uint32_t i = 0; i < batch->cycles && ws_twins_cycle(sm); i++) {
   }
-  uint64_t halves = 2 * sms->session->totals.cycles + 1 + high;
-  if (recorded) sms->shim->record(sms->rig, halves * WS_WAVE_CYCLE_TIME / 2);
-  return !said || fail_assertion(sms, sm, said);
 }
 
-static bool cycle_rtl(ws_sms_t *sms, ws_shim_controls_t controls, bool recorded) {
-  const ws_probe_table_t *tables = sms->probes.table;
+// Verilator records all of its SMs at once, so this is for a batch of one cycle.
+static void run_recorded(ws_sms_t *sms) {
+  WS_EACH (i, &sms->with_rtl) ws_twins_fall(&sms->twins[i]);
+  record(sms, false);
+  WS_EACH (i, &sms->batch.running) run_one(sms, i);
+  record(sms, true);
+}
+
+// An SM that has had no block and no answer for this long has ended its last prefetch, and its
+// sweep of L1's tags. Only its clock still moves.
+static void let_sleep(ws_sms_t *sms) {
+  uint32_t settled = 256 + ws_bit(ws_l1_set_bits(&sms->session->config));
+  WS_EACH (i, &sms->ports.awake) {
+    sms->ports.sm[i].quiet += sms->batch.cycles;
+    if (sms->ports.sm[i].quiet > settled) ws_set_remove(&sms->ports.awake, i);
+  }
+}
+
+static const ws_twins_t *first_to_fail(const ws_sms_t *sms) {
+  const ws_twins_t *first = NULL;
   WS_EACH (i, &sms->with_rtl) {
-    ws_sample_pack(&tables[WS_TABLE_INPUTS], &sms->ports.sm[i].in,
-                   sms->rtl[i].samples[WS_TABLE_INPUTS]);
+    const ws_twins_t *sm = &sms->twins[i];
+    if (sm->failure.kind && (!first || sm->clock < first->clock)) first = sm;
   }
-  if (!set_clock(sms, false, controls, recorded) || !set_clock(sms, true, controls, recorded))
-    return false;
-  if (sms->lockstep) return true;
-  WS_EACH (i, &sms->with_rtl) {
-    ws_rtl_sm_t *sm = &sms->rtl[i];
-    ws_sample_unpack(&tables[WS_TABLE_OUTPUTS], sm->samples[WS_TABLE_OUTPUTS], &sm->out);
-    if (controls.inspect)
-      ws_sightings_add(&sms->seen[i], &tables[WS_TABLE_INSIDE], sm->samples[WS_TABLE_INSIDE]);
-  }
-  return true;
+  return first;
 }
 
-// ---- Lockstep ----
-
-static bool agree(ws_sms_t *sms, uint32_t sm, ws_table_e which, const void *state) {
-  const ws_probe_table_t *table = &sms->probes.table[which];
-  const uint32_t *sample = sms->rtl[sm].samples[which];
-  ws_difference_t difference = ws_sample_compare(table, sample, state);
-  if (difference.probe == WS_NO_PROBE) return true;
-  sms->suspect = sm;
-  ws_explain_mismatch(sms->session, sm, table, difference, sample, state);
+static bool fail(ws_sms_t *sms, const ws_twins_t *sm) {
+  sms->suspect = sm->number;
+  ws_twins_explain(sm, sms->session);
   return false;
-}
-
-// ---- A cycle ----
-
-static void watch_model(ws_sms_t *sms, uint32_t sm) {
-  const ws_probe_table_t *table = &sms->probes.table[WS_TABLE_INSIDE];
-  uint32_t *sample = ws_alloc(table->words, sizeof *sample);
-  ws_sample_pack(table, &sms->models[sm], sample);
-  ws_sightings_add(&sms->seen[sm], table, sample);
-  free(sample);
-}
-
-// A model that slept has only its clock to put right, once it has seen the cycles after reset.
-static void catch_up(ws_sms_t *sms, uint32_t sm) {
-  ws_sm_t *model = &sms->models[sm];
-  const ws_sm_in_t idle = {.sm_id_i = (uint8_t)sm};
-  while (model->clock_q < WS_SCRUB_CYCLES) {
-    ws_sm_eval(model, &sms->session->config);
-    ws_sm_tick(model, &sms->session->config, &idle);
-  }
-  model->clock_q = sms->clock;
-}
-
-static bool cycle_model(ws_sms_t *sms, uint32_t sm, ws_cycle_e kind, bool compared) {
-  ws_sm_t *model = &sms->models[sm];
-  if (model->clock_q != sms->clock) catch_up(sms, sm);
-  ws_sm_eval(model, &sms->session->config);
-  if (compared &&
-      !(agree(sms, sm, WS_TABLE_INSIDE, model) && agree(sms, sm, WS_TABLE_OUTPUTS, &model->out)))
-    return false;
-  if (kind == WS_CYCLE_WATCHED) watch_model(sms, sm);
-  ws_sm_tick(model, &sms->session->config, &sms->ports.sm[sm].in);
-  return true;
 }
 
 // The RTL and the models beside it are clocked even while they sleep.
-bool ws_sms_cycle(ws_sms_t *sms, ws_cycle_e kind) {
+bool ws_sms_run(ws_sms_t *sms, ws_cycle_e kind, uint32_t cycles) {
+  ws_device_totals_t *totals = &sms->session->totals;
   bool counted = kind == WS_CYCLE_COUNTED;
-  ws_shim_controls_t controls = {true, sms->lockstep, kind == WS_CYCLE_WATCHED};
-  if (sms->rtl && !cycle_rtl(sms, controls, counted && sms->recording)) return false;
-  if (sms->lockstep) {
-    WS_EACH (sm, &sms->with_rtl) {
-      if (!cycle_model(sms, sm, kind, true)) return false;
-    }
+  sms->batch = (ws_batch_t){sms->clock, totals->cycles, cycles, kind,
+                            ws_set_union(&sms->ports.awake, &sms->with_rtl)};
+  if (counted && sms->recording) {
+    run_recorded(sms);
+  } else {
+    WS_EACH (i, &sms->batch.running) run_one(sms, i);
   }
-  uint32_t settled = cycles_to_settle(&sms->session->config);
-  WS_EACH (sm, &sms->ports.awake) {
-    if (!ws_set_has(&sms->with_rtl, sm)) cycle_model(sms, sm, kind, false);
-    if (++sms->ports.sm[sm].quiet > settled) ws_set_remove(&sms->ports.awake, sm);
-  }
-  sms->clock++;
-  sms->session->totals.cycles_compared += sms->lockstep && counted;
-  return true;
+  let_sleep(sms);
+
+  const ws_twins_t *failed = first_to_fail(sms);
+  uint64_t completed = failed ? failed->clock - sms->clock : cycles;
+  sms->clock += completed;
+  totals->cycles += counted ? completed : 0;
+  totals->cycles_compared += counted && sms->lockstep ? completed : 0;
+  bool passed = !failed || fail(sms, failed);
+  WS_EACH_OBSERVER (o, &sms->observers, gather) passed &= o->gather(o->self, sms);
+  return passed;
 }
 
 bool ws_sms_reset(ws_sms_t *sms) {
+  WS_EACH_OBSERVER (o, &sms->observers, reset) o->reset(o->self, sms);
   sms->clock = 0;
   sms->ports.awake = (ws_set_t){0};
-  for (uint32_t i = 0; i < sms->count; i++) {
-    ws_sm_t *model = &sms->models[i];
-    if (model->clock_q) memset(model, 0, sizeof *model); // one that never woke costs no memory
-    sms->ports.sm[i] = (ws_sm_ports_t){.in.sm_id_i = (uint8_t)i,
-                                       .out = has_model(sms, i) ? &model->out : &sms->rtl[i].out};
-  }
-  for (int cycle = 0; sms->rtl && cycle < RESET_CYCLES; cycle++)
-    if (!cycle_rtl(sms, (ws_shim_controls_t){.running = false}, false)) return false;
-  for (int cycle = 0; cycle < WS_SCRUB_CYCLES; cycle++)
-    if (!ws_sms_cycle(sms, WS_CYCLE_HIDDEN)) return false;
+  for (ws_twins_t *sm = sms->twins; sm < sms->twins + sms->count; sm++)
+    if (!ws_twins_reset(sm)) return fail(sms, sm);
+  if (!ws_sms_run(sms, WS_CYCLE_HIDDEN, WS_SCRUB_CYCLES)) return false;
   return !sms->recording || write_layout(sms) || fail_wave(sms);
 }

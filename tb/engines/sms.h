@@ -1,50 +1,49 @@
-// The SMs of a chip. Each is a C model, Verilated RTL, or both, compared in every cycle. They all
-// show the same at their ports, so any mix takes the same cycles.
+// The SMs of a chip. Each is a C model, Verilated RTL, or both (twins.h). They all show the same at
+// their ports, so any mix takes the same cycles.
 #ifndef WS_TB_SMS_H
 #define WS_TB_SMS_H
 
-#include "cmodel/sm/ws_sm.h"
 #include "tb/engines/engine.h"
-#include "tb/gpc/ports.h"
-#include "tb/probes/explain.h"
-#include "tb/rtl/shim.h"
+#include "tb/engines/twins.h"
 
-typedef enum {
-  WS_CYCLE_COUNTED, // of a launch
-  WS_CYCLE_HIDDEN,  // between launches: compared, but neither counted nor in the waveform
-  WS_CYCLE_WATCHED, // hidden, and adds to `seen`
-} ws_cycle_e;
-
+// Some cycles that every SM runs without hearing from another.
 typedef struct {
-  uint32_t instance; // in the rig
-  uint32_t *samples[WS_TABLES];
-  ws_sm_out_t out;
-} ws_rtl_sm_t;
+  uint64_t clock, cycle; // of the first: since reset, and as the session counts
+  uint32_t cycles;
+  ws_cycle_e kind;
+  ws_set_t running; // the other SMs sleep through it
+} ws_batch_t;
 
-typedef struct {
+struct ws_sms {
   ws_session_t *session;
   uint32_t count;
-  uint64_t clock; // cycles since reset
+  uint64_t clock;   // cycles since reset
+  ws_batch_t batch; // the latest
   ws_ports_t ports;
+  ws_twins_t *twins; // by SM, and so are the next two
+  ws_sm_t *models;
   ws_sightings_t *seen;
   ws_probes_t probes;
+  ws_observers_t observers;
   ws_set_t with_rtl;
-  bool lockstep;    // whether those have a C model too
-  ws_sm_t *models;  // by SM, and so is the next
-  ws_rtl_sm_t *rtl; // NULL on the model engine, and so are the next two
-  const ws_shim_t *shim;
-  ws_rig_t *rig;
+  bool lockstep;         // whether those have a C model too
+  const ws_shim_t *shim; // NULL on the model engine
+  ws_rig_t *wave_rig;    // with a waveform they share this; otherwise each has its own
   bool recording;
-  uint32_t suspect; // the SM that the waveform's layout shows
-} ws_sms_t;
+  uint32_t suspect; // the SM that failed, or else the first with RTL
+};
 
 // Those that return a bool return false after a failure, which they leave in the session.
 // Close the SMs even if they did not open.
 bool ws_sms_open(ws_sms_t *sms, ws_session_t *session);
 void ws_sms_close(ws_sms_t *sms);
+// Before the first reset.
+void ws_sms_observe(ws_sms_t *sms, ws_observer_t observer);
 
 // Leaves the SMs ready for a launch, and their inputs idle.
 bool ws_sms_reset(ws_sms_t *sms);
-bool ws_sms_cycle(ws_sms_t *sms, ws_cycle_e kind);
+// Runs a batch, and adds it to the session's cycles if it counts. Of several failures it reports
+// the earliest, and of those the lowest SM's; the session's cycles then stand at that one.
+bool ws_sms_run(ws_sms_t *sms, ws_cycle_e kind, uint32_t cycles);
 
 #endif

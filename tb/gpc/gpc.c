@@ -100,7 +100,7 @@ static bool start(void *self) {
 // ---- A cycle ----
 
 static bool tick(gpc_t *gpc, ws_cycle_e kind) {
-  if (!ws_sms_cycle(&gpc->sms, kind)) return false;
+  if (!ws_sms_run(&gpc->sms, kind, 1)) return false;
   ws_ports_t *ports = &gpc->sms.ports;
   ws_distributor_tick(&gpc->distributor, ports, gpc->now);
   ws_fabric_tick(&gpc->fabric, ports, gpc->now);
@@ -183,7 +183,6 @@ static bool run(void *self, uint64_t until) {
   for (bool any_done = false; !any_done && totals->cycles < until;) {
     bool reading = gpc->counters.unanswered;
     if (!tick(gpc, WS_CYCLE_COUNTED)) return false;
-    totals->cycles++;
     ws_counter_reader_note(&gpc->counters, &gpc->distributor, &gpc->sms.ports);
     if (!check_faults(gpc)) return false;
     any_done = reading && !gpc->counters.unanswered && end_reading(gpc);
