@@ -20,7 +20,7 @@ typedef enum {
 
 const char *ws_engine_name(ws_engine_e engine);
 
-enum { WS_DEVICE_MAX_SMS = 192, WS_DEVICE_MAX_STALLS = 95 };
+enum { WS_DEVICE_MAX_SMS = 192, WS_DEVICE_MAX_STALLS = 95, WS_TRACE_LIMIT_MIB = 1024 };
 
 // The device copies the options and the configuration. The strings and memory must outlive it.
 typedef struct {
@@ -37,6 +37,8 @@ typedef struct {
   const char *wave;    // an FST file to write, with a .gtkw beside it, or NULL; needs the RTL
   const char *out_dir; // where a mismatch's report is saved, or NULL
   const char *repeat;  // the command that repeats this run, for reports, or NULL
+  // The size in MiB at which a waveform or a trace ends; 0 for WS_TRACE_LIMIT_MIB.
+  uint64_t trace_limit;
 } ws_device_options_t;
 
 enum {

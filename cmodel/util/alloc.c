@@ -33,6 +33,25 @@ char *ws_copy_text(const char *text, size_t length) {
   return memcpy(ws_alloc(length + 1, 1), text, length);
 }
 
+char *ws_vformat(const char *format, va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  int length = vsnprintf(NULL, 0, format, again);
+  va_end(again);
+  size_t room = length < 0 ? 1 : (size_t)length + 1;
+  char *text = ws_alloc(room, 1);
+  vsnprintf(text, room, format, arguments);
+  return text;
+}
+
+char *ws_format(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = ws_vformat(format, arguments);
+  va_end(arguments);
+  return text;
+}
+
 void *ws_grow(void *items, size_t count, size_t size) {
   if (count == 0) return ws_resize(items, FIRST_CAPACITY, size);
   if (count < FIRST_CAPACITY || (count & (count - 1))) return items;

@@ -2,6 +2,7 @@
 #ifndef WS_ALLOC_H
 #define WS_ALLOC_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 enum { WS_HOST_LINE_BYTES = 64 };
@@ -12,6 +13,8 @@ void *ws_alloc(size_t count, size_t size);
 void *ws_alloc_aligned(size_t count, size_t size);
 void *ws_resize(void *items, size_t count, size_t size);
 char *ws_copy_text(const char *text, size_t length);
+__attribute__((format(printf, 1, 2))) char *ws_format(const char *format, ...);
+__attribute__((format(printf, 1, 0))) char *ws_vformat(const char *format, va_list arguments);
 
 // Makes room for one more element in an array that has only ever grown through this function.
 // Its capacity follows from `count`, so none is stored.

@@ -1,10 +1,11 @@
-// Paths, and writing files so that no reader ever sees half of one.
+// The names of files.
 #ifndef WS_COMMON_FILES_H
 #define WS_COMMON_FILES_H
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdio.h>
+
+#include "tb/output.h"
 
 const char *ws_base_name(const char *path);
 // What follows the last dot of the base name, or "".
@@ -18,18 +19,5 @@ char *ws_absolute_path(const char *path);
 bool ws_is_same_file(const char *a, const char *b);
 // Exits with status 125 if they are the same.
 void ws_protect_input(const char *input, const char *output);
-
-// A file that takes its name only when it is complete. A device or pipe is written directly.
-typedef struct {
-  FILE *stream;
-  char *path, *draft;
-} ws_output_t;
-
-// These return false, with errno set, on failure.
-bool ws_output_open(ws_output_t *output, const char *path);
-bool ws_output_commit(ws_output_t *output);
-bool ws_write_file(const char *path, const void *data, size_t size);
-// Whether it could be written, without changing anything.
-bool ws_can_write(const char *path);
 
 #endif

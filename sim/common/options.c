@@ -36,6 +36,8 @@ static const option_t table[] = {
      "stop with status 124 after N cycles of all kernels together"},
     {"--stats", "F.json", TEXT, AT(stats), 0, 0, "write cycles and counters for each launch"},
     {"--wave", "F.fst", TEXT, AT(wave), 0, 0, "write a waveform, with F.gtkw beside it"},
+    {"--trace-limit", "MIB", NUMBER, AT(trace_limit), 1, 1 << 30,
+     "a waveform or a trace ends at this size (default 1024)"},
     {"--out", "DIR", TEXT, AT(out_dir), 0, 0, "where failures leave files (default warpstep-out)"},
     {"--check", NULL, FLAG, AT(check), 0, 0, "check memory accesses, races and barriers"},
     {"--cold", NULL, FLAG, AT(cold), 0, 0, "empty all caches before each launch"},
@@ -138,6 +140,7 @@ void ws_options_init(ws_options_t *options) {
                             .sms = 1,
                             .threads = 1,
                             .seed = 1,
+                            .trace_limit = WS_TRACE_LIMIT_MIB,
                             .out_dir = "warpstep-out"};
   const char *text = getenv(WS_OPTIONS_VARIABLE);
   if (!ws_words_split(&options->environment, text ? text : "", WS_BLANKS))

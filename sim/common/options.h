@@ -16,6 +16,7 @@ typedef struct {
   const char *config_name;
   ws_words_t assignments;
   uint64_t sms, threads, max_cycles, seed, stalls, max_registers;
+  uint64_t trace_limit; // MiB
   ws_set_t rtl_sms;
   const char *stats, *wave, *out_dir;
   bool check, cold, program_status, quiet, resources, unoptimised;

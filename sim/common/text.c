@@ -7,25 +7,6 @@
 #include "cmodel/util/alloc.h"
 #include "tb/paths.h"
 
-char *ws_vformat(const char *format, va_list arguments) {
-  va_list again;
-  va_copy(again, arguments);
-  int length = vsnprintf(NULL, 0, format, again);
-  va_end(again);
-  size_t room = length < 0 ? 1 : (size_t)length + 1;
-  char *text = ws_alloc(room, 1);
-  vsnprintf(text, room, format, arguments);
-  return text;
-}
-
-char *ws_format(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *text = ws_vformat(format, arguments);
-  va_end(arguments);
-  return text;
-}
-
 bool ws_starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
 }

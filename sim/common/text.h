@@ -6,10 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "cmodel/util/alloc.h"
 #include "sim/common/status.h"
 
-WS_PRINTF(1) char *ws_format(const char *format, ...);
-__attribute__((format(printf, 1, 0))) char *ws_vformat(const char *format, va_list arguments);
 bool ws_starts_with(const char *text, const char *start);
 bool ws_ends_with(const char *text, const char *end);
 // Whether a word is one of those in a list separated by spaces.

@@ -187,6 +187,7 @@ void ws_start_device(void) {
                                 .cold = options->cold,
                                 .check = options->check,
                                 .wave = options->wave,
+                                .trace_limit = options->trace_limit,
                                 .out_dir = options->out_dir,
                                 .repeat = ws_runtime.repeat};
   static ws_failure_t failure;
