@@ -2,7 +2,8 @@
 # Makes tools and libraries appear under build/tools: scripts/setup.sh NAME...
 #
 # One that is installed, and suitable, is used as it is. Any other is fetched from conda-forge, at
-# a pinned version, into the user's cache. Nothing here needs root.
+# a pinned version, into the user's cache. Nothing here needs root, but the two viewers that some
+# tests open are the system's packages: root gets them, and anyone else is told how to.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -23,6 +24,13 @@ declare -A packages=(
   [clang-format]="clang-format=14"
   [clang-tidy]="clang-tools=14 clang=14"
   [shellcheck]="shellcheck=0.10"
+  [iverilog]="iverilog=13_0"
+  [z3]="z3-solver=5.1"
+  [parallel]="parallel"
+)
+declare -A viewers=(
+  [gtkwave]="gtkwave xvfb xauth"
+  [chromium]="chromium fonts-dejavu-core"
 )
 
 die() {
@@ -62,6 +70,11 @@ installed() {
     # Other releases format and warn differently.
     clang-format | clang-tidy) version_in 14.0 14.99 "$1" --version ;;
     shellcheck) version_in 0.9 0.10 shellcheck --version ;;
+    iverilog) version_in 11.0 99 iverilog -V ;;
+    z3) version_in 4.8 99 z3 --version ;;
+    parallel) parallel --version 2>/dev/null | grep GNU >/dev/null ;;
+    gtkwave) type -P gtkwave xvfb-run xauth >/dev/null ;;
+    chromium) type -P chromium >/dev/null ;;
   esac
 }
 
@@ -93,6 +106,19 @@ fetch() {
   touch "$prefix/.complete"
 }
 
+# Not to have one is no error.
+install_viewer() {
+  local names log=$cache/tools/$1.log
+  read -ra names <<<"${viewers[$1]}"
+  if ((EUID == 0)) && type -P apt-get >/dev/null; then
+    echo "setup: installing ${names[*]} with apt-get" >&2
+    { apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+      "${names[@]}"; } >"$log" 2>&1 && return
+    echo "setup: that failed; see $log" >&2
+  fi
+  echo "setup: the tests that open $1 are left out. For them: apt-get install ${names[*]}" >&2
+}
+
 # ---- Making it appear under build/tools ----
 
 # wrap NAME [PROGRAM]. Not a link, because some tools find their files from their own path.
@@ -117,17 +143,23 @@ expose() {
     cmocka) library cmocka cmocka.h ;;
     mpfr) library mpfr mpfr.h && library gmp gmp.h ;;
     fst) library z zlib.h zconf.h && library lz4 lz4.h ;;
+    iverilog) wrap iverilog && wrap vvp ;;
     *) wrap "$1" ;;
   esac
 }
 
 provide() {
   local specs prefix
-  [[ -v packages[$1] ]] || die "no such tool: $1" "The tools are: ${!packages[*]}"
+  [[ -v packages[$1] || -v viewers[$1] ]] ||
+    die "no such tool: $1" "The tools are: ${!packages[*]} ${!viewers[*]}"
   installed "$1" && return
+  mkdir -p "$cache/tools"
+  if [[ -v viewers[$1] ]]; then
+    (flock 9 && install_viewer "$1") 9>"$cache/tools/lock"
+    return
+  fi
   read -rd '' -a specs <<<"${packages[$1]}" || true
   prefix=$cache/tools/$1-$(cksum <<<"${specs[*]}" | cut -d' ' -f1)
-  mkdir -p "$cache/tools"
   (flock 9 && fetch "$1") 9>"$cache/tools/lock"
   expose "$1"
 }
