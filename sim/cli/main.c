@@ -16,6 +16,8 @@ static const struct {
 } commands[] = {
     {"run", ws_command_run, "compile a CUDA program, and run its kernels on the simulated GPU"},
     {"cc", ws_command_cc, "stand in for nvcc in a Makefile or a CMake project"},
+    {"sweep", ws_command_sweep, "run a program over a grid of settings, into a table and a plot"},
+    {"compare", ws_command_compare, "set two statistics files side by side"},
     {"asm", ws_command_asm, "turn assembly, PTX or CUDA into a file of machine code"},
     {"disasm", ws_command_disasm, "print machine code, PTX or CUDA as assembly"},
     {"config", ws_command_config, "print a configuration, and its peak rates"},
@@ -41,7 +43,7 @@ static int dispatch(const char *name, char **words) {
     if (strcmp(name, commands[i].name) == 0) return commands[i].run(words);
     ws_spelling_offer(&spelling, commands[i].name);
   }
-  if (ws_is_among(name, "fuzz sweep debug"))
+  if (ws_is_among(name, "fuzz debug"))
     ws_die(WS_STATUS_USAGE, "`warpstep %s` is not supported in this version", name);
   if (spelling.best)
     ws_die(WS_STATUS_USAGE, "unknown command %s; did you mean %s?", name, spelling.best);

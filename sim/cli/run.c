@@ -1,18 +1,18 @@
 // `warpstep run`: checks the options, finds or builds the program, and becomes it. So the program's
 // input, output, signals and status need no passing on; the runtime inside it does the rest.
+#include "sim/cli/run.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "sim/cli/build.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/elf.h"
 #include "sim/cli/host.h"
 #include "sim/cli/launcher/arguments.h"
 #include "sim/common/files.h"
-#include "sim/common/options.h"
 #include "sim/common/vendor.h"
 
 typedef struct {
@@ -21,7 +21,10 @@ typedef struct {
   ws_words_t option_words, build_words, launcher_words;
   char *const *program_arguments;
   bool rebuild;
+  ws_invocation_t *invocation;
 } run_t;
+
+static run_t the_run = {.build.literal_macros = true};
 
 static void print_help(void) {
   puts("usage: warpstep run [OPTIONS] FILE... [-- PROGRAM ARGUMENTS]\n\n"
@@ -120,23 +123,22 @@ static void check_program(const char *path) {
   free(bytes);
 }
 
-_Noreturn static void start(const run_t *run, const char *program, const char *name) {
-  ws_words_t argv = {0};
-  ws_words_add(&argv, name);
-  ws_words_extend(&argv, run->program_arguments);
-  ws_become(program, argv.items);
+static void invoke(const run_t *run, const char *program, const char *name) {
+  run->invocation->program = program;
+  ws_words_add(&run->invocation->argv, name);
+  ws_words_extend(&run->invocation->argv, run->program_arguments);
 }
 
-_Noreturn static void run_program(const run_t *run, const char *path) {
+static void run_program(const run_t *run, const char *path) {
   if (run->build.inputs.count > 1)
     ws_die(WS_STATUS_USAGE, "%s is a program; put -- before its arguments", path);
   if (run->build_words.count > 1)
     ws_die(WS_STATUS_USAGE, "%s is already built, so it takes no options for the compiler", path);
   check_program(path);
-  start(run, path, path);
+  invoke(run, path, path);
 }
 
-_Noreturn static void run_kernel(run_t *run) {
+static void run_kernel(run_t *run) {
   ws_words_t words = {0};
   for (size_t i = 0; i < run->build.inputs.count; i++) {
     const char *input = run->build.inputs.items[i];
@@ -149,16 +151,16 @@ _Noreturn static void run_kernel(run_t *run) {
   ws_words_extend(&words, run->build.inputs.items);
   ws_words_extend(&words, run->launcher_words.items);
   run->program_arguments = words.items;
-  start(run, ws_built_file("libexec/warpstep-launch"), "warpstep");
+  invoke(run, ws_built_file("libexec/warpstep-launch"), "warpstep");
 }
 
-_Noreturn static void run_sources(run_t *run) {
+static void run_sources(run_t *run) {
   bool has_level = false;
   for (size_t i = 0; i < run->build.host_flags.count; i++)
     has_level |= ws_starts_with(run->build.host_flags.items[i], "-O");
   if (!has_level) ws_build_take(&run->build, (char *[]){(char[]){"-O2"}, NULL});
   char *program = ws_cached_program(&run->build, &run->build_words, run->rebuild);
-  start(run, program, ws_stem(run->build.inputs.items[0]));
+  invoke(run, program, ws_stem(run->build.inputs.items[0]));
 }
 
 static bool is_program(const ws_build_t *build, const char *path) {
@@ -170,30 +172,48 @@ static bool is_program(const ws_build_t *build, const char *path) {
   return ws_input_kind(build, path) == WS_INPUT_UNKNOWN && access(path, X_OK) == 0;
 }
 
-int ws_command_run(char **words) {
-  static run_t run = {.build.literal_macros = true};
-  ws_options_init(&run.options);
-  for (char **at = words; *at && !run.program_arguments;) {
+ws_invocation_t ws_run_parse(char *const *words) {
+  run_t *run = &the_run;
+  ws_options_init(&run->options);
+  for (char *const *at = words; at && *at && !run->program_arguments;) {
     if (ws_asks_for_help(*at)) {
       print_help();
-      return 0;
+      ws_exit(0);
     }
     if (strcmp(*at, "--") == 0)
-      run.program_arguments = at + 1;
+      run->program_arguments = at + 1;
     else
-      at += take_word(&run, at);
+      at += take_word(run, at);
   }
-  const ws_words_t *inputs = &run.build.inputs;
-  if (inputs->count == 0)
+  if (run->build.inputs.count == 0)
     ws_die(WS_STATUS_USAGE, "nothing to run; name a source file: warpstep run program.cu");
-  check_options(&run);
-  export_options(&run, words);
-  if (is_program(&run.build, inputs->items[0]) && run.launcher_words.count == 0)
-    run_program(&run, inputs->items[0]);
-  ws_check_inputs(&run.build);
+  check_options(run);
+  export_options(run, words);
+  return (ws_invocation_t){&run->options, &run->build,
+                           .name = ws_base_name(run->build.inputs.items[0])};
+}
+
+void ws_run_build(ws_invocation_t *invocation) {
+  run_t *run = &the_run;
+  const ws_words_t *inputs = &run->build.inputs;
+  run->invocation = invocation;
+  if (is_program(&run->build, inputs->items[0]) && run->launcher_words.count == 0) {
+    run_program(run, inputs->items[0]);
+    return;
+  }
+  ws_check_inputs(&run->build);
   bool has_host_code = false;
   for (size_t i = 0; i < inputs->count; i++)
-    has_host_code |= ws_input_kind(&run.build, inputs->items[i]) != WS_INPUT_KERNELS;
-  if (!has_host_code || run.launcher_words.count > 0) run_kernel(&run);
-  run_sources(&run);
+    has_host_code |= ws_input_kind(&run->build, inputs->items[i]) != WS_INPUT_KERNELS;
+  if (!has_host_code || run->launcher_words.count > 0)
+    run_kernel(run);
+  else
+    run_sources(run);
+}
+
+int ws_command_run(char **words) {
+  static ws_invocation_t invocation;
+  invocation = ws_run_parse(words);
+  ws_run_build(&invocation);
+  ws_become(invocation.program, invocation.argv.items);
 }
