@@ -54,6 +54,7 @@ rtl/partition/ws_bank_arbiter.sv
 rtl/partition/ws_collector.sv
 rtl/partition/ws_control.sv
 rtl/partition/ws_decode.sv
+rtl/partition/ws_predecode.sv
 rtl/partition/ws_fetch.sv
 rtl/partition/ws_guard_link.sv
 rtl/partition/ws_ibuffer.sv

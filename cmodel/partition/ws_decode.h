@@ -6,7 +6,8 @@
 
 enum { WS_DECODE_MEMO = 512 };
 
-// What a word says, before its PC and its warp's context are added.
+// What a word says, before its PC and its warp's context are added. This stands for the RTL's
+// ws_predecode too.
 typedef struct {
   word_t word;
   bool filled, stop, target;

@@ -5,38 +5,16 @@ module ws_decode import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partition
   input  logic     clk_i, rst_ni,
   input  lookup_t  fetched_i,  // from fetch
   input  word_t    word_i, next_word_i,
+  input  op_info_t info_i, next_info_i,  // from predecode, by way of the L0 cache
   input  context_t context_i,  // from the warp table
   output issue_t   stop_o,     // to both: fetch no more of this warp until it is redirected
   output issue_t   paired_o,   // to both: the warp's next word has been taken as a rider
   output decoded_t decoded_o   // to the scoreboard and the buffers; this is decoded_q
 );
   insn_t    first, second;
-  op_info_t first_info;
   logic     legal;
   rider_t   rider;
   decoded_t decoded_q;
-
-  function automatic logic runs(opcode_e opcode, mods_t mods, logic known, unit_e unit);
-    return known && unit_lanes(unit) != 0 &&
-           (Clusters != 0 || !(opcode inside {OP_BAR_CLUSTER, [OP_BULK:OP_BULK_WAIT]})) &&
-           (unit != UNIT_TENSOR || ws_tensor_pkg::tensor_supports(opcode, mods));
-  endfunction
-
-  // The word comes late from its RAM, so whether it stops fetch is looked up in one step. Only the
-  // opcode and one modifier, bf16, have a say.
-  function automatic logic [511:0] stopping_words();
-    logic [511:0] stops;
-    for (int i = 0; i < 512; i++) begin
-      mods_t mods = {$bits(mods_t){i[8]}};
-      /* verilator lint_off UNUSEDSIGNAL */  // its sizes
-      op_info_t op = op_info(opcode_e'(i[7:0]), mods);
-      /* verilator lint_on UNUSEDSIGNAL */
-      stops[i] = op.traits.redirect || !runs(opcode_e'(i[7:0]), mods, op.known, op.unit);
-    end
-    return stops;
-  endfunction
-
-  localparam logic [511:0] Stops = stopping_words();
 
   function automatic group_t group(logic [7:0] register, logic [2:0] size);
     logic [7:0] aligned = register & ~8'(2'(size - 1'b1));
@@ -109,20 +87,18 @@ module ws_decode import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partition
 
   assign first = insn_t'(word_i);
   assign second = insn_t'(next_word_i);
-  assign first_info = op_info(opcode_e'(first.opcode), first.mods);
-  assign legal = runs(opcode_e'(first.opcode), first.mods, first_info.known, first_info.unit);
+  assign legal = info_i.known;
 
   // Only the first word's line has been checked.
   always_comb begin
     rider = '0;
     if (Dual && fetched_i.valid && legal && 32'(fetched_i.pc) % CodeLineWords != CodeLineWords - 1) begin
-      rider.instr = decode(second, op_info(opcode_e'(second.opcode), second.mods), fetched_i.pc + 1'b1);
-      rider.valid = may_ride(decode(first, first_info, fetched_i.pc), rider.instr);
+      rider.instr = decode(second, next_info_i, fetched_i.pc + 1'b1);
+      rider.valid = may_ride(decode(first, info_i, fetched_i.pc), rider.instr);
     end
   end
 
-  assign stop_o = '{valid: fetched_i.valid && Stops[{mod_bf16(first.mods), first.opcode}],
-                    warp: fetched_i.warp};
+  assign stop_o = '{valid: fetched_i.valid && (!legal || info_i.traits.redirect), warp: fetched_i.warp};
   assign paired_o = '{valid: rider.valid, warp: fetched_i.warp};
   assign decoded_o = decoded_q;
 
@@ -130,8 +106,8 @@ module ws_decode import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partition
     if (fetched_i.valid) begin
       decoded_q.warp <= fetched_i.warp;
       decoded_q.ordering <=
-          legal ? {first_info.traits.fence, first_info.traits.hold, first_info.traits.ordered} : '0;
-      decoded_q.instr <= legal ? decode(first, first_info, fetched_i.pc) : illegal();
+          legal ? {info_i.traits.fence, info_i.traits.hold, info_i.traits.ordered} : '0;
+      decoded_q.instr <= legal ? decode(first, info_i, fetched_i.pc) : illegal();
       decoded_q.rider <= rider;
     end
     decoded_q.valid <= rst_ni && fetched_i.valid;

@@ -1,7 +1,7 @@
 // Fetch: picks a warp, round robin, and reads its next word from the L0 instruction cache.
 // Two cycles: pick and read, then check the tag. It never stalls, because it picks only warps with
 // room for the word further on. A miss sends the warp back to that PC, to sleep until the refill.
-module ws_fetch import ws_config_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
+module ws_fetch import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
   input  logic        clk_i, rst_ni,
   input  logic        flush_i,
   input  warp_mask_t  running_i,       // from the warp table
@@ -11,6 +11,7 @@ module ws_fetch import ws_config_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
   input  room_t       room_i,          // from the buffers
   output lookup_t     fetched_o,       // to decode, with word_o
   output word_t       word_o, next_word_o,
+  output op_info_t    info_o, next_info_o,
   input  logic        stop_i,          // from decode: the next word of that warp is not wanted
   output refill_req_t req_o,           // to the L1 instruction cache
   input  ready_t      req_rdy_i,
@@ -23,6 +24,7 @@ module ws_fetch import ws_config_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
   warp_mask_t after_q;                // the warps after the one picked last
   warp_t      owner_q;                // the first warp that had to wait for a refill
   logic       hit, filled;
+  op_info_t   refill_info;
 
   assign eligible = running_i & ~asleep_q &
                     (room_i.over[0] & ~(looking_q | decoding_q) |
@@ -39,14 +41,18 @@ module ws_fetch import ws_config_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
   assign fetched_o = '{valid: lookup_q.valid && hit, warp: lookup_q.warp, pc: lookup_q.pc};
   assign replay_o = '{valid: lookup_q.valid && !hit, warp: lookup_q.warp, pc: lookup_q.pc};
 
+  ws_predecode u_predecode (.valid_i(refill_i.valid), .word_i(refill_i.word), .info_o(refill_info));
+
   ws_l0_cache #(
-    .Lines(L0Lines), .LineWords(CodeLineWords), .TwoWords(Dual), .Prefetch(L0Prefetch != 0)
+    .Lines(L0Lines), .LineWords(CodeLineWords), .NoteBits($bits(op_info_t)), .TwoWords(Dual),
+    .Prefetch(L0Prefetch != 0)
   ) u_l0 (
     .clk_i, .rst_ni, .flush_i,
     .check_i(lookup_q.valid), .check_address_i(28'(lookup_q.pc)), .hit_o(hit),
     .starts_o(missed_o), .filled_o(filled),
     .read_i(1'b1), .read_address_i(pick.pc[$clog2(L0Lines*CodeLineWords)-1:0]), .word_o,
-    .next_word_o, .req_o, .req_rdy_i, .refill_i
+    .next_word_o, .note_o(info_o), .next_note_o(next_info_o),
+    .req_o, .req_rdy_i, .refill_i, .note_i(refill_info)
   );
 
   always_ff @(posedge clk_i) begin

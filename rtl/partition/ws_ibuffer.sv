@@ -9,7 +9,7 @@ module ws_ibuffer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partitio
   input  entry_mask_t busy_i[Warps],
   output room_t       room_o,         // to fetch
   output head_t       head_o[Warps],  // to the scheduler
-  input  warp_mask_t  issue_i,        // at most one
+  input  warp_mask_t  choice_i,       // from the scheduler: at most one, which issues on an advance
   input  logic        advance_i,      // from the sequencer: it has finished with instr_o
   output instr_t      instr_o,        // to the sequencer; held until it advances
   output entry_t      entry_o,
@@ -19,7 +19,7 @@ module ws_ibuffer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partitio
   typedef logic [$clog2(IbufferDepth)-1:0] slot_t;
   typedef logic [$clog2(Warps*IbufferDepth)-1:0] ram_row_t;
 
-  slot_t first_q[Warps], next_q[Warps], issued_slot;
+  slot_t first_q[Warps], next_q[Warps], chosen_slot;
 
   // Bit n is set if there are entries for more than n words. With dual issue each may need two.
   function automatic logic [2:0] few_free(entry_mask_t busy);
@@ -38,7 +38,7 @@ module ws_ibuffer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partitio
     logic        push, pop;
 
     assign push = decoded_i.valid && decoded_i.warp == warp_t'(w);
-    assign pop = issue_i[w];
+    assign pop = choice_i[w] && advance_i;
     assign room = 3'(free_q) & few_free(busy_i[w]);
     assign {room_o.over[2][w], room_o.over[1][w], room_o.over[0][w]} = room;
     assign head_o[w] = '{ready: !free_q[IbufferDepth-1] && (waits_q[first_q[w]] & busy_i[w]) == '0,
@@ -74,8 +74,8 @@ module ws_ibuffer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partitio
   end
 
   always_comb begin
-    issued_slot = '0;
-    for (int w = 0; w < Warps; w++) issued_slot |= issue_i[w] ? first_q[w] : '0;
+    chosen_slot = '0;
+    for (int w = 0; w < Warps; w++) chosen_slot |= choice_i[w] ? first_q[w] : '0;
   end
 
   localparam int unsigned RiderBits = $bits(rider_t) + $bits(entry_t);
@@ -89,7 +89,7 @@ module ws_ibuffer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partitio
     .clk_i, .rst_ni,
     .write_i(decoded_i.valid), .write_row_i(ram_row_t'({decoded_i.warp, next_q[decoded_i.warp]})),
     .write_data_i(RowBits'({decoded_i.rider, hazards_i.rider_entry, decoded_i.instr, hazards_i.entry})),
-    .read_i(advance_i), .read_row_i(ram_row_t'({warp_of(issue_i), issued_slot})),
+    .read_i(advance_i), .read_row_i(ram_row_t'({warp_of(choice_i), chosen_slot})),
     .read_data_o(row)
   );
 endmodule

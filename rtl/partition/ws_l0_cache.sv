@@ -7,6 +7,7 @@
 module ws_l0_cache import ws_pkg::*; #(
   parameter int unsigned Lines = 8,
   parameter int unsigned LineWords = 8,
+  parameter int unsigned NoteBits = 1,     // kept beside each word
   parameter bit          TwoWords = 1'b0,  // a read also gives the word after
   parameter bit          Prefetch = 1'b0   // a hit starts a refill of the next line, if it is absent
 ) (
@@ -20,9 +21,11 @@ module ws_l0_cache import ws_pkg::*; #(
   input  logic        read_i,
   input  logic [$clog2(Lines*LineWords)-1:0] read_address_i,
   output word_t       word_o, next_word_o,
+  output logic [NoteBits-1:0] note_o, next_note_o,
   output refill_req_t req_o,            // to the L1
   input  ready_t      req_rdy_i,
-  input  refill_t     refill_i
+  input  refill_t     refill_i,
+  input  logic [NoteBits-1:0] note_i    // for refill_i's word
 );
   localparam int unsigned WordBits = $clog2(LineWords);
   localparam int unsigned SetBits = $clog2(Lines);
@@ -70,19 +73,19 @@ module ws_l0_cache import ws_pkg::*; #(
     if (!rst_ni) {asking_q, refilling_q, filled_q} <= '0;
   end
 
-  word_t words[1+32'(TwoWords)];
+  logic [NoteBits+$bits(word_t)-1:0] rows[1+32'(TwoWords)];
 
   for (genvar w = 0; w <= TwoWords; w++) begin : g_copy
-    ws_ram #(.Depth(Lines * LineWords), .Width($bits(word_t))) u_words (
+    ws_ram #(.Depth(Lines * LineWords), .Width(NoteBits + $bits(word_t))) u_words (
       .clk_i, .rst_ni,
       .write_i(refill_i.valid), .write_row_i({refill_line_q.set, refill_i.index[WordBits-1:0]}),
-      .write_data_i(refill_i.word),
-      .read_i, .read_row_i(read_address_i + w), .read_data_o(words[w])
+      .write_data_i({note_i, refill_i.word}),
+      .read_i, .read_row_i(read_address_i + w), .read_data_o(rows[w])
     );
   end
 
-  assign word_o = words[0];
-  assign next_word_o = words[TwoWords];
+  assign {note_o, word_o} = rows[0];
+  assign {next_note_o, next_word_o} = rows[TwoWords];
 
   `WS_ALWAYS(RefillWasAskedFor, !refill_i.valid || (refilling_q && !asking_q))
 endmodule

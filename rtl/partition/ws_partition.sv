@@ -30,12 +30,13 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   output partition_events_t events_o
 );
   start_t            start;
-  warp_mask_t        running, picked, issued, unordered, unfinished;
+  warp_mask_t        running, picked, choice, unordered, unfinished;
   pc_t               pc[Warps];
   thread_mask_t      path[Warps];
   context_t          fetch_context;
   lookup_t           replay, fetched;
   word_t             word, next_word;
+  op_info_t          info, next_info;
   issue_t            stop, paired, issue;
   logic              issued_pair;
   decoded_t          decoded;
@@ -89,14 +90,16 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   ws_fetch u_fetch (
     .clk_i, .rst_ni, .flush_i(flush_i.code), .running_i(running), .pc_i(pc), .picked_o(picked),
     .replay_o(replay), .room_i(room), .fetched_o(fetched), .word_o(word),
-    .next_word_o(next_word), .stop_i(stop.valid || paired.valid),
+    .next_word_o(next_word), .info_o(info), .next_info_o(next_info),
+    .stop_i(stop.valid || paired.valid),
     .req_o(code_req_o), .req_rdy_i(code_req_rdy_i), .refill_i(code_refill_i),
     .missed_o(events.l0_miss)
   );
 
   ws_decode u_decode (
     .clk_i, .rst_ni, .fetched_i(fetched), .word_i(word), .context_i(fetch_context), .stop_o(stop),
-    .next_word_i(next_word), .paired_o(paired), .decoded_o(decoded)
+    .next_word_i(next_word), .info_i(info), .next_info_i(next_info), .paired_o(paired),
+    .decoded_o(decoded)
   );
 
   ws_scoreboard u_scoreboard (
@@ -106,7 +109,7 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
 
   ws_ibuffer u_ibuffer (
     .clk_i, .rst_ni, .decoded_i(decoded), .hazards_i(hazards), .busy_i(busy), .room_o(room),
-    .head_o(head), .issue_i(issued), .advance_i(issue_rdy.ready), .instr_o(instr), .entry_o(entry),
+    .head_o(head), .choice_i(choice), .advance_i(issue_rdy.ready), .instr_o(instr), .entry_o(entry),
     .rider_o(rider), .rider_entry_o(rider_entry)
   );
 
@@ -123,7 +126,7 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
     .fresh_i(fresh), .tensor_room_i(tensor_room),
     .tensor_took_i(uop.valid && uop.unit == UNIT_TENSOR && uop.last && tensor_rdy.ready),
     .ordered_i('{status_i.ordered, status_i.ordered_warp}), .unordered_o(unordered),
-    .issue_o(issue), .issued_o(issued), .paired_o(issued_pair), .issue_rdy_i(issue_rdy)
+    .issue_o(issue), .choice_o(choice), .paired_o(issued_pair), .issue_rdy_i(issue_rdy)
   );
 
   // ---- Operands ----

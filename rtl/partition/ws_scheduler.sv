@@ -14,12 +14,12 @@ module ws_scheduler import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   input  issue_t      ordered_i,      // from the load/store unit
   output warp_mask_t  unordered_o,    // warps with an access that has no place in its order yet
   output issue_t      issue_o,        // combinational
-  output warp_mask_t  issued_o,       // the same, as a mask
+  output warp_mask_t  choice_o,       // the warp that issues if the sequencer is free, as a mask
   output logic        paired_o,       // and it has a rider
   input  ready_t      issue_rdy_i
 );
   unit_mask_t resting, cooling, free, sent;  // sent has the unit that is issued to
-  warp_mask_t eligible, choice, paired;
+  warp_mask_t eligible, choice, issued, paired;
   logic [$clog2(TensorBuffers):0] tensor_pending_q;  // instructions on their way there
 
   always_comb begin
@@ -36,12 +36,13 @@ module ws_scheduler import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   );
 
   assign issue_o = '{valid: eligible != '0 && issue_rdy_i.ready, warp: warp_of(choice)};
-  assign issued_o = issue_rdy_i.ready ? choice : '0;
-  assign paired_o = (issued_o & paired) != '0;
+  assign choice_o = choice;
+  assign issued = issue_rdy_i.ready ? choice : '0;
+  assign paired_o = (issued & paired) != '0;
 
   always_comb begin
     sent = '0;
-    for (int w = 0; w < Warps; w++) sent |= issued_o[w] ? unit_mask_t'(1) << head_i[w].unit : '0;
+    for (int w = 0; w < Warps; w++) sent |= issued[w] ? unit_mask_t'(1) << head_i[w].unit : '0;
   end
 
   // A unit narrower than a beat rests while it works through its passes, and the warp unit for its
@@ -68,7 +69,7 @@ module ws_scheduler import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
     logic [4:0] accesses_q;
     logic       more, fewer;
     assign paired[w] = head_i[w].paired;
-    assign more = issued_o[w] && (head_i[w].unit == UNIT_MEMORY || paired[w]);
+    assign more = issued[w] && (head_i[w].unit == UNIT_MEMORY || paired[w]);
     assign fewer = ordered_i.valid && ordered_i.warp == warp_t'(w);
     assign unordered_o[w] = accesses_q != '0;
     always_ff @(posedge clk_i) begin

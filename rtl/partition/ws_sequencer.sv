@@ -109,6 +109,7 @@ module ws_sequencer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   logic [1:0]       const_word_q;
   logic [3:0][31:0] const_words;
   word_t            unused_next_word;
+  logic [1:0]       unused_notes;
   lane_mask_t [Ports-1:0] predicates;  // guard, ps, pq, and a rider's guard
   logic             unused_starts, unused_filled;  // it simply waits for the hit
 
@@ -117,7 +118,8 @@ module ws_sequencer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
     .check_i(issue_q.valid && constant), .check_address_i(instr_i.imm[31:4]), .hit_o(const_hit),
     .starts_o(unused_starts), .filled_o(unused_filled),
     .read_i(going && constant), .read_address_i(instr_i.imm[4+:$clog2(L0ConstLines*ConstLineWords)]),
-    .word_o(const_words), .next_word_o(unused_next_word), .req_o, .req_rdy_i, .refill_i
+    .word_o(const_words), .next_word_o(unused_next_word), .req_o, .req_rdy_i, .refill_i,
+    .note_i(1'b0), .note_o(unused_notes[0]), .next_note_o(unused_notes[1])
   );
 
   ws_predicate_file #(.Ports(Ports)) u_predicates (
