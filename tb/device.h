@@ -28,7 +28,8 @@ typedef struct {
   ws_store_t *memory;
   ws_engine_e engine;
   uint32_t sms;
-  ws_set_t rtl_sms;    // if not empty, only these SMs run on the engine, and the others on `model`
+  uint32_t threads; // of the host, at most; 0 if the user has not said, which for the SMs means 1
+  ws_set_t rtl_sms; // if not empty, only these SMs run on the engine, and the others on `model`
   uint64_t max_cycles; // of all launches together; 0 for no limit
   uint64_t seed;       // of the stalls, and of the RTL's initial values, which are always random
   uint32_t stalls;     // the chance in percent that a memory port stalls in a cycle, each way

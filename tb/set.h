@@ -23,10 +23,11 @@ static inline void ws_set_remove(ws_set_t *set, uint32_t i) {
 
 // The least member that is `from` or more, or WS_SET_SIZE.
 static inline uint32_t ws_set_next(const ws_set_t *set, uint32_t from) {
-  for (; from < WS_SET_SIZE; from = (from | 63) + 1) {
-    uint64_t rest = set->words[from / 64] >> from % 64;
-    if (rest) return from + (uint32_t)__builtin_ctzll(rest);
-  }
+  if (from >= WS_SET_SIZE) return WS_SET_SIZE;
+  uint64_t rest = set->words[from / 64] >> from % 64;
+  if (rest) return from + (uint32_t)__builtin_ctzll(rest);
+  for (uint32_t word = from / 64 + 1; word < WS_SET_SIZE / 64; word++)
+    if (set->words[word]) return word * 64 + (uint32_t)__builtin_ctzll(set->words[word]);
   return WS_SET_SIZE;
 }
 
@@ -37,7 +38,9 @@ static inline ws_set_t ws_set_union(const ws_set_t *a, const ws_set_t *b) {
 }
 
 static inline bool ws_set_is_empty(const ws_set_t *set) {
-  return ws_set_next(set, 0) == WS_SET_SIZE;
+  uint64_t any = 0;
+  for (int i = 0; i < WS_SET_SIZE / 64; i++) any |= set->words[i];
+  return !any;
 }
 
 // A loop over the members, whose body may remove the current one.

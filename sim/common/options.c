@@ -31,7 +31,8 @@ static const option_t table[] = {
     {"--sms", "N", NUMBER, AT(sms), 1, WS_DEVICE_MAX_SMS, "SMs to simulate (default 1)"},
     {"--rtl-sms", "LIST", SMS, AT(rtl_sms), 0, WS_DEVICE_MAX_SMS - 1,
      "run only these SMs, as in 0,4-7, on the RTL, and the others on the model"},
-    {"--threads", "N", NUMBER, AT(threads), 1, UINT32_MAX, "host threads; only 1 is supported"},
+    {"--threads", "N", NUMBER, AT(threads), 1, UINT32_MAX,
+     "host threads that share the SMs (default 1); results do not depend on it"},
     {"--max-cycles", "N", NUMBER, AT(max_cycles), 1, UINT64_MAX,
      "stop with status 124 after N cycles of all kernels together"},
     {"--stats", "F.json", TEXT, AT(stats), 0, 0, "write cycles and counters for each launch"},
@@ -138,7 +139,6 @@ void ws_options_init(ws_options_t *options) {
   *options = (ws_options_t){.engine = WS_ENGINES,
                             .config_name = "lab",
                             .sms = 1,
-                            .threads = 1,
                             .seed = 1,
                             .trace_limit = WS_TRACE_LIMIT_MIB,
                             .out_dir = "warpstep-out"};
@@ -172,8 +172,6 @@ void ws_options_settle(ws_options_t *options) {
   if (needs_rtl && options->engine != WS_ENGINE_RTL && options->engine != WS_ENGINE_LOCKSTEP)
     ws_die(WS_STATUS_USAGE, "%s the RTL, so it needs --engine lockstep or rtl",
            options->wave ? "--wave records" : "--rtl-sms chooses where to run");
-  if (options->threads > 1)
-    ws_die(WS_STATUS_USAGE, "--threads above 1 is not supported in this version; leave it out");
   char *layout = options->wave ? ws_layout_path(options->wave) : NULL;
   if (ws_is_same_file(options->stats, options->wave) || ws_is_same_file(options->stats, layout))
     ws_die(WS_STATUS_USAGE, "--stats and --wave both write %s; rename one", options->stats);

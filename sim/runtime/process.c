@@ -180,6 +180,7 @@ void ws_start_device(void) {
                                 .memory = ws_runtime.memory,
                                 .engine = options->engine,
                                 .sms = (uint32_t)options->sms,
+                                .threads = (uint32_t)options->threads,
                                 .rtl_sms = options->rtl_sms,
                                 .max_cycles = options->max_cycles,
                                 .seed = options->seed,

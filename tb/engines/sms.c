@@ -84,6 +84,8 @@ bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
                                  .seen = &sms->seen[i]};
   }
   if (options->engine != WS_ENGINE_RTL) session->models = sms->models;
+  uint32_t threads = options->threads < sms->count ? options->threads : sms->count;
+  sms->pool = ws_pool_create(options->wave ? 1 : threads);
   ws_probes_init(&sms->probes, &session->config);
   return options->engine == WS_ENGINE_MODEL || open_rtl(sms);
 }
@@ -102,6 +104,7 @@ void ws_sms_close(ws_sms_t *sms) {
   if (sms->wave_rig) sms->shim->destroy(sms->wave_rig);
   for (uint32_t i = 0; !sms->wave_rig && i < sms->count; i++)
     if (sms->twins[i].rtl.rig) sms->shim->destroy(sms->twins[i].rtl.rig);
+  ws_pool_destroy(sms->pool);
   ws_probes_free(&sms->probes);
   free(sms->twins);
   free(sms->models);
@@ -110,12 +113,12 @@ void ws_sms_close(ws_sms_t *sms) {
 
 // ---- A batch ----
 
-static void run_one(ws_sms_t *sms, uint32_t number) {
+static void run_one(void *self, uint32_t number) {
+  ws_sms_t *sms = self;
   const ws_batch_t *batch = &sms->batch;
   ws_twins_t *sm = &sms->twins[number];
   ws_twins_begin(sm, batch->clock, batch->cycle, batch->kind);
-  for (uint32_t i = 0; i < batch->cycles && ws_twins_cycle(sm); i++) {
-  }
+  batch->driver(batch->context, sm, batch->cycles);
 }
 
 // Verilator records all of its SMs at once, so this is for a batch of one cycle.
@@ -152,16 +155,17 @@ static bool fail(ws_sms_t *sms, const ws_twins_t *sm) {
 }
 
 // The RTL and the models beside it are clocked even while they sleep.
-bool ws_sms_run(ws_sms_t *sms, ws_cycle_e kind, uint32_t cycles) {
+bool ws_sms_run(ws_sms_t *sms, ws_cycle_e kind, uint32_t cycles, ws_driver_t *driver,
+                void *context) {
   ws_device_totals_t *totals = &sms->session->totals;
   bool counted = kind == WS_CYCLE_COUNTED;
-  sms->batch = (ws_batch_t){sms->clock, totals->cycles, cycles, kind,
-                            ws_set_union(&sms->ports.awake, &sms->with_rtl)};
-  if (counted && sms->recording) {
+  sms->batch = (ws_batch_t){
+      sms->clock, totals->cycles, cycles, kind, ws_set_union(&sms->ports.awake, &sms->with_rtl),
+      driver,     context};
+  if (counted && sms->recording)
     run_recorded(sms);
-  } else {
-    WS_EACH (i, &sms->batch.running) run_one(sms, i);
-  }
+  else
+    ws_pool_run(sms->pool, &sms->batch.running, run_one, sms);
   let_sleep(sms);
 
   const ws_twins_t *failed = first_to_fail(sms);
@@ -174,12 +178,18 @@ bool ws_sms_run(ws_sms_t *sms, ws_cycle_e kind, uint32_t cycles) {
   return passed;
 }
 
+static void drive_nothing(void *unused, ws_twins_t *sm, uint32_t cycles) {
+  (void)unused;
+  while (cycles && ws_twins_cycle(sm)) cycles--;
+}
+
 bool ws_sms_reset(ws_sms_t *sms) {
   WS_EACH_OBSERVER (o, &sms->observers, reset) o->reset(o->self, sms);
   sms->clock = 0;
   sms->ports.awake = (ws_set_t){0};
   for (ws_twins_t *sm = sms->twins; sm < sms->twins + sms->count; sm++)
     if (!ws_twins_reset(sm)) return fail(sms, sm);
-  if (!ws_sms_run(sms, WS_CYCLE_HIDDEN, WS_SCRUB_CYCLES)) return false;
+  if (!ws_sms_run(sms, WS_CYCLE_HIDDEN, WS_SCRUB_CYCLES, drive_nothing, NULL)) return false;
+  ws_pool_take_seconds(sms->pool); // not the time of any launch
   return !sms->recording || write_layout(sms) || fail_wave(sms);
 }

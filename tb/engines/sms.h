@@ -4,7 +4,11 @@
 #define WS_TB_SMS_H
 
 #include "tb/engines/engine.h"
+#include "tb/engines/pool.h"
 #include "tb/engines/twins.h"
+
+// Runs one SM for some cycles, or until it fails, and drives its ports. It is called on any thread.
+typedef void ws_driver_t(void *context, ws_twins_t *sm, uint32_t cycles);
 
 // Some cycles that every SM runs without hearing from another.
 typedef struct {
@@ -12,6 +16,8 @@ typedef struct {
   uint32_t cycles;
   ws_cycle_e kind;
   ws_set_t running; // the other SMs sleep through it
+  ws_driver_t *driver;
+  void *context;
 } ws_batch_t;
 
 struct ws_sms {
@@ -23,6 +29,7 @@ struct ws_sms {
   ws_twins_t *twins; // by SM, and so are the next two
   ws_sm_t *models;
   ws_sightings_t *seen;
+  ws_pool_t *pool;
   ws_probes_t probes;
   ws_observers_t observers;
   ws_set_t with_rtl;
@@ -44,6 +51,7 @@ void ws_sms_observe(ws_sms_t *sms, ws_observer_t observer);
 bool ws_sms_reset(ws_sms_t *sms);
 // Runs a batch, and adds it to the session's cycles if it counts. Of several failures it reports
 // the earliest, and of those the lowest SM's; the session's cycles then stand at that one.
-bool ws_sms_run(ws_sms_t *sms, ws_cycle_e kind, uint32_t cycles);
+bool ws_sms_run(ws_sms_t *sms, ws_cycle_e kind, uint32_t cycles, ws_driver_t *driver,
+                void *context);
 
 #endif

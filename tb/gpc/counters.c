@@ -3,15 +3,16 @@
 #include <string.h>
 
 void ws_counter_reader_note(ws_counter_reader_t *reader, const ws_distributor_t *d,
-                            const ws_ports_t *ports) {
-  for (uint32_t i = 0; i < d->grid_count; i++) {
+                            const ws_ports_t *ports, uint64_t cycles) {
+  for (uint32_t i = 0; cycles && i < d->grid_count; i++) {
     ws_grid_t *grid = d->grids[i];
     bool was_running = grid->running;
     grid->running = grid->unsent < grid->blocks && grid->unfinished;
-    grid->launch->cycles += was_running || grid->running;
+    grid->launch->cycles += grid->running ? cycles : was_running;
     WS_EACH (sm, &ports->awake) {
       if (!grid->resident[sm]) continue;
-      reader->ports[sm].shares[grid - d->places] += grid->resident[sm] * grid->demand.threads;
+      reader->ports[sm].shares[grid - d->places] +=
+          cycles * grid->resident[sm] * grid->demand.threads;
       ws_set_add(&reader->worked, sm);
     }
   }
@@ -21,25 +22,29 @@ void ws_counter_reader_begin(ws_counter_reader_t *reader, ws_ports_t *ports) {
   reader->read = reader->worked;
   reader->worked = (ws_set_t){0};
   WS_EACH (sm, &reader->read) {
-    reader->ports[sm].asked = reader->ports[sm].answered = 0;
-    reader->unanswered += WS_COUNTERS;
-    ws_ports_wake(ports, sm);
+    reader->ports[sm].asked = 0;
+    reader->ports[sm].unanswered = WS_COUNTERS;
   }
+  ws_counter_reader_listen(reader, ports);
 }
 
-void ws_counter_reader_tick(ws_counter_reader_t *reader, ws_ports_t *ports) {
-  WS_EACH (i, &reader->read) {
-    ws_counter_port_t *port = &reader->ports[i];
-    ws_sm_ports_t *sm = &ports->sm[i];
-    if (sm->out->counter_rsp_o.valid && sm->in.counter_rsp_rdy_i.ready) {
-      port->moved[port->answered] += sm->out->counter_rsp_o.value - port->last[port->answered];
-      port->last[port->answered++] = sm->out->counter_rsp_o.value;
-      reader->unanswered--;
-    }
-    if (sm->in.counter_req_i.valid && sm->out->counter_req_rdy_o.ready) port->asked++;
-    sm->in.counter_req_i = (counter_req_t){port->asked < WS_COUNTERS, port->asked};
-    sm->in.counter_rsp_rdy_i.ready = port->answered < WS_COUNTERS;
-    ws_ports_wake(ports, i);
+void ws_counter_port_tick(ws_counter_port_t *port, ws_sm_ports_t *sm) {
+  if (sm->out->counter_rsp_o.valid && sm->in.counter_rsp_rdy_i.ready) {
+    int counter = WS_COUNTERS - port->unanswered--;
+    port->moved[counter] += sm->out->counter_rsp_o.value - port->last[counter];
+    port->last[counter] = sm->out->counter_rsp_o.value;
+  }
+  if (sm->in.counter_req_i.valid && sm->out->counter_req_rdy_o.ready) port->asked++;
+  sm->in.counter_req_i = (counter_req_t){port->asked < WS_COUNTERS, port->asked};
+  sm->in.counter_rsp_rdy_i.ready = port->unanswered;
+}
+
+void ws_counter_reader_listen(ws_counter_reader_t *reader, ws_ports_t *ports) {
+  reader->unanswered = 0;
+  WS_EACH (sm, &reader->read) {
+    uint8_t unanswered = reader->ports[sm].unanswered;
+    if (unanswered) ws_ports_wake(ports, sm);
+    if (unanswered > reader->unanswered) reader->unanswered = unanswered;
   }
 }
 

@@ -10,27 +10,30 @@
 typedef uint64_t ws_shares_t[WS_MAX(concurrent_kernels)];
 
 typedef struct {
+  _Alignas(WS_HOST_LINE_BYTES) uint8_t asked;
+  uint8_t unanswered;
   uint32_t last[WS_COUNTERS]; // the hardware's counters wrap
   uint64_t moved[WS_DEVICE_COUNTERS];
-  uint8_t asked, answered;
   ws_shares_t shares;
 } ws_counter_port_t;
 
 typedef struct {
   ws_set_t worked;     // since the last reading began
   ws_set_t read;       // by this reading
-  uint32_t unanswered; // 0 between readings
+  uint32_t unanswered; // by the SM that owes the most; 0 between readings
   uint64_t progress;   // instructions and events in the fabric, as far as they are booked
   ws_counter_port_t ports[WS_DEVICE_MAX_SMS];
 } ws_counter_reader_t;
 
-// Call it after each cycle that counts. It adds the cycle to each launch that is running.
+// Adds cycles that count to each running launch. The distributor may have acted only in the first.
 void ws_counter_reader_note(ws_counter_reader_t *reader, const ws_distributor_t *distributor,
-                            const ws_ports_t *ports);
+                            const ws_ports_t *ports, uint64_t cycles);
 
-// A reading is a begin, a tick after each cycle until nothing is unanswered, and the booking.
+// A reading is a begin, ticks at each SM's end until nothing is unanswered, and the booking. Listen
+// once the SMs' ends have run.
 void ws_counter_reader_begin(ws_counter_reader_t *reader, ws_ports_t *ports);
-void ws_counter_reader_tick(ws_counter_reader_t *reader, ws_ports_t *ports);
+void ws_counter_port_tick(ws_counter_port_t *port, ws_sm_ports_t *sm);
+void ws_counter_reader_listen(ws_counter_reader_t *reader, ws_ports_t *ports);
 void ws_counter_reader_book(ws_counter_reader_t *reader, const ws_distributor_t *distributor,
                             uint64_t fabric_counters[WS_DEVICE_COUNTERS]);
 

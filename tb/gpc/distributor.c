@@ -16,8 +16,9 @@ static void order_sms(ws_distributor_t *d) {
 
 void ws_distributor_init(ws_distributor_t *d, const ws_device_options_t *options,
                          ws_peers_t *peers) {
-  *d = (ws_distributor_t){
-      .options = options, .peers = peers, .ports = ws_alloc(options->sms, sizeof *d->ports)};
+  *d = (ws_distributor_t){.options = options,
+                          .peers = peers,
+                          .ports = ws_alloc_aligned(options->sms, sizeof *d->ports)};
   uint32_t latency = options->config->port_latency;
   // An SM is never sent more blocks than it has tags, so a launch needs no credit.
   for (uint32_t sm = 0; sm < options->sms; sm++) {
@@ -185,25 +186,32 @@ static void take_report(ws_distributor_t *d, uint32_t sm, uint64_t now) {
   ws_queue_take(&port->reports, now);
 }
 
-static void drive_ports(ws_distributor_port_t *port, ws_sm_ports_t *sm, uint64_t now) {
-  if (sm->out->report_o.valid && sm->in.report_rdy_i.ready)
-    *(report_t *)ws_queue_send(&port->reports, now) = sm->out->report_o;
-  sm->in.report_rdy_i.ready = ws_queue_has_credit(&port->reports, now + 1);
-
-  if (sm->out->launch_rdy_o.ready) sm->in.launch_i.valid = false;
-  const launch_t *block = ws_queue_front(&port->launches, now + 1);
-  if (!block || sm->in.launch_i.valid) return;
-  sm->in.launch_i = *block;
-  ws_queue_take(&port->launches, now);
+static void expect_report(ws_distributor_t *d, uint32_t sm) {
+  uint64_t due = ws_queue_due(&d->ports[sm].reports);
+  d->report_due = ws_earlier(d->report_due, due);
+  (due == WS_NEVER ? ws_set_remove : ws_set_add)(&d->reporting, sm);
 }
 
-void ws_distributor_tick(ws_distributor_t *d, ws_ports_t *ports, uint64_t now) {
-  WS_EACH (sm, &ports->awake) {
-    if (!d->ports[sm].busy) continue;
-    ws_ports_wake(ports, sm);
-    drive_ports(&d->ports[sm], &ports->sm[sm], now);
+void ws_distributor_listen(ws_distributor_t *d, ws_ports_t *ports, uint32_t sm) {
+  if (d->ports[sm].busy) ws_ports_wake(ports, sm);
+  if (ws_queue_count(&d->ports[sm].reports)) expect_report(d, sm);
+}
+
+uint32_t ws_distributor_ended(const ws_distributor_t *d) {
+  uint32_t places = 0;
+  for (uint32_t i = 0; i < d->grid_count; i++)
+    if (!d->grids[i]->unfinished) places |= ws_bit((uint32_t)(d->grids[i] - d->places));
+  return places;
+}
+
+bool ws_distributor_tick(ws_distributor_t *d, ws_ports_t *ports, uint64_t now) {
+  uint32_t ended = ws_distributor_ended(d);
+  d->report_due = WS_NEVER;
+  WS_EACH (sm, &d->reporting) {
     take_report(d, sm, now);
+    expect_report(d, sm);
   }
-  for (uint32_t i = 0; i < d->options->config->block_rate && !d->stuck && !d->fault.fault; i++)
-    d->stuck = !place_next(d, ports, now);
+  for (uint32_t i = 0; i < d->options->config->block_rate && !d->stuck; i++)
+    d->stuck = d->fault.fault || !place_next(d, ports, now);
+  return ws_distributor_ended(d) != ended;
 }

@@ -24,6 +24,7 @@ typedef struct {
   uint64_t *counters;
   ws_dram_access_t *waiting; // oldest first
   uint32_t count;
+  uint64_t waiting_due; // until then none of them can move
   ws_dram_bank_t banks[WS_MAX(dram_banks)];
   uint64_t bus_free; // in cycles times dram_bandwidth, so that any rate is exact
   ws_queue_t reads;  // on their way back
@@ -37,6 +38,9 @@ static inline uint32_t ws_dram_room(const ws_dram_t *dram) {
 }
 static inline bool ws_dram_is_idle(const ws_dram_t *dram) {
   return !dram->count && !ws_queue_count(&dram->reads);
+}
+static inline uint64_t ws_dram_due(const ws_dram_t *dram) {
+  return ws_earlier(dram->count ? dram->waiting_due : WS_NEVER, ws_queue_due(&dram->reads));
 }
 
 void ws_dram_add(ws_dram_t *dram, uint64_t row, uint32_t sectors, void *reader);

@@ -75,6 +75,7 @@ static void ask_dram(ws_l2_t *l2, uint32_t slice, ws_l2_line_t *line, uint32_t s
   ws_dram_add(&l2->channels[channel], ws_dram_row_of(l2->config, slice, line->number), sectors,
               read ? line : NULL);
   ws_set_add(&l2->busy_channels, channel);
+  l2->channels_due = 0;
 }
 
 // What a miss fetches: its aligned group of sectors, less those that are there or on their way.
@@ -147,9 +148,14 @@ void ws_l2_tick(ws_l2_t *l2, uint64_t now) {
     serve(l2, ws_list_take(&slice->arrived), line);
     if (--slice->count == 0) ws_set_remove(&l2->busy_slices, i);
   }
+  if (l2->channels_due > now) return;
+  l2->channels_due = WS_NEVER;
   WS_EACH (i, &l2->busy_channels) {
+    ws_dram_t *channel = &l2->channels[i];
     ws_dram_access_t read;
-    if (ws_dram_tick(&l2->channels[i], now, &read)) fill(l2, read.reader, read.sectors);
-    if (ws_dram_is_idle(&l2->channels[i])) ws_set_remove(&l2->busy_channels, i);
+    if (ws_dram_due(channel) <= now && ws_dram_tick(channel, now, &read))
+      fill(l2, read.reader, read.sectors);
+    if (ws_dram_is_idle(channel)) ws_set_remove(&l2->busy_channels, i);
+    l2->channels_due = ws_earlier(l2->channels_due, ws_dram_due(channel));
   }
 }

@@ -34,6 +34,7 @@ typedef struct {
   ws_l2_slice_t *slices;
   ws_dram_t *channels;
   ws_set_t busy_slices, busy_channels;
+  uint64_t channels_due;
   ws_list_t answered; // for the crossbar to take
 } ws_l2_t;
 
@@ -42,6 +43,9 @@ void ws_l2_free(ws_l2_t *l2);
 
 static inline bool ws_l2_has_room(const ws_l2_t *l2, uint32_t slice) {
   return l2->slices[slice].count < l2->config->l2_queue;
+}
+static inline uint64_t ws_l2_due(const ws_l2_t *l2) {
+  return ws_set_is_empty(&l2->busy_slices) ? l2->channels_due : 0;
 }
 void ws_l2_add(ws_l2_t *l2, ws_transaction_t *t);
 void ws_l2_tick(ws_l2_t *l2, uint64_t now);

@@ -4,14 +4,15 @@
 
 #include "cmodel/util/alloc.h"
 #include "tb/gpc/chance.h"
+#include "tb/gpc/queue.h"
 
 enum { CLUSTER_NUMBERS = 1 << 8 * sizeof(cluster_t) };
 
-typedef struct message {
+typedef struct ws_peer_message {
   peer_t peer;
   uint32_t sender; // an SM
   uint64_t due;
-  struct message *next;
+  struct ws_peer_message *next;
 } message_t;
 
 // No list needs a limit: a request has an entry of its sender's miss table, and a block sends no
@@ -30,8 +31,11 @@ typedef struct ws_peer_cluster {
 typedef enum { NOTICES, REPLIES, REQUESTS, KINDS } kind_e;
 
 typedef struct ws_peer_link {
+  _Alignas(WS_HOST_LINE_BYTES)
+      ws_queue_t going; // of peer_t. It has a slot for each cycle of its latency.
   list_t coming[KINDS];
   list_t served; // requests that the SM has been given. It answers in this order.
+  list_t spent;  // other messages that it has been given
   ws_chance_t chance;
 } link_t;
 
@@ -51,20 +55,34 @@ static void empty(list_t *list) {
   while (list->first) free(take(list));
 }
 
-static message_t *copy_of(const peer_t *peer, uint32_t sender) {
-  message_t *message = ws_alloc(1, sizeof *message);
+static message_t *copy_of(ws_peers_t *peers, const peer_t *peer, uint32_t sender) {
+  message_t *message = peers->spare ? peers->spare : ws_alloc(1, sizeof *message);
+  peers->spare = message->next;
   *message = (message_t){.peer = *peer, .sender = sender};
   return message;
 }
 
+static void recycle(ws_peers_t *peers, message_t *message) {
+  message->next = peers->spare;
+  peers->spare = message;
+}
+
 // ---- Clusters ----
+
+ws_peers_t ws_peers_make(const ws_device_options_t *options) {
+  const ws_config_t *c = options->config;
+  uint64_t latency = ws_earlier(c->port_latency, ws_earlier(c->peer_latency, c->notice_latency));
+  return (ws_peers_t){.options = options, .latency = (uint32_t)latency, .due = WS_NEVER};
+}
 
 cluster_t ws_peers_open(ws_peers_t *peers, uint32_t blocks) {
   if (!peers->clusters) {
     peers->clusters = ws_alloc(CLUSTER_NUMBERS, sizeof(cluster_entry_t *));
-    peers->links = ws_alloc(peers->options->sms, sizeof *peers->links);
+    peers->links = ws_alloc_aligned(peers->options->sms, sizeof *peers->links);
     for (uint32_t sm = 0; sm < peers->options->sms; sm++)
-      peers->links[sm].chance = ws_chance(peers->options, sm);
+      peers->links[sm] =
+          (link_t){.going = ws_queue_make(WS_MAX(port_latency), sizeof(peer_t), peers->latency),
+                   .chance = ws_chance(peers->options, sm)};
   }
   while (peers->clusters[peers->next]) peers->next++;
   cluster_entry_t *cluster = peers->clusters[peers->next] = ws_alloc(1, sizeof *cluster);
@@ -85,7 +103,10 @@ void ws_peers_free(ws_peers_t *peers) {
   for (link_t *link = peers->links; link < peers->links + peers->options->sms; link++) {
     for (int kind = 0; kind < KINDS; kind++) empty(&link->coming[kind]);
     empty(&link->served);
+    empty(&link->spent);
+    ws_queue_free(&link->going);
   }
+  empty(&(list_t){peers->spare, NULL});
   free((void *)peers->clusters);
   free(peers->links);
 }
@@ -95,12 +116,12 @@ void ws_peers_free(ws_peers_t *peers) {
 typedef struct {
   ws_peers_t *peers;
   ws_ports_t *ports;
-  uint64_t now;
+  uint64_t sent; // when the message at hand left its SM
 } cycle_t;
 
 static void send(const cycle_t *x, message_t *message, uint32_t sm, kind_e kind) {
   const ws_config_t *c = x->peers->options->config;
-  message->due = x->now + (kind == NOTICES ? c->notice_latency : c->peer_latency);
+  message->due = x->sent + (kind == NOTICES ? c->notice_latency : c->peer_latency);
   append(&x->peers->links[sm].coming[kind], message);
   ws_ports_wake(x->ports, sm);
 }
@@ -112,7 +133,7 @@ static void refuse(ws_peers_t *peers, message_t *message) {
     peers->fault = (ws_fault_site_t){.fault = WS_FAULT_SHARED,
                                      .pc = (uint64_t)access->pc * WS_INSN_BYTES,
                                      .address = block + access->address + ws_lowest(access->mask)};
-  free(message);
+  recycle(peers, message);
 }
 
 // A notice is put on the way to all other blocks at once, so they all hear notices in one order.
@@ -121,14 +142,14 @@ static void broadcast(const cycle_t *x, cluster_entry_t *cluster, peer_t notice)
   if (notice.kind == PEER_LEAVE) cluster->running = others;
   for (; others; others &= others - 1) {
     notice.to_rank = ws_lowest(others);
-    send(x, copy_of(&notice, 0), cluster->sms[notice.to_rank], NOTICES);
+    send(x, copy_of(x->peers, &notice, 0), cluster->sms[notice.to_rank], NOTICES);
   }
 }
 
 static void route(const cycle_t *x, cluster_entry_t *cluster, message_t *message) {
   if (message->peer.kind != PEER_REQUEST) {
     broadcast(x, cluster, message->peer);
-    free(message);
+    recycle(x->peers, message);
   } else if (ws_has(cluster->running, message->peer.to_rank)) {
     send(x, message, cluster->sms[message->peer.to_rank], REQUESTS);
   } else {
@@ -153,50 +174,80 @@ static void answer(const cycle_t *x, uint32_t sm, const peer_t *peer) {
 static void receive(const cycle_t *x, uint32_t sm, const peer_t *peer) {
   cluster_entry_t *cluster = x->peers->clusters[peer->cluster];
   if (!cluster) {
-    if (peer->kind == PEER_REQUEST) refuse(x->peers, copy_of(peer, sm));
+    if (peer->kind == PEER_REQUEST) refuse(x->peers, copy_of(x->peers, peer, sm));
     return;
   }
   if (peer->kind == PEER_JOIN) {
     cluster->sms[peer->from_rank] = (uint8_t)sm;
     cluster->absent &= ~ws_bit(peer->from_rank);
   } else {
-    append(&cluster->held, copy_of(peer, sm));
+    append(&cluster->held, copy_of(x->peers, peer, sm));
   }
   while (!cluster->absent && cluster->held.first) route(x, cluster, take(&cluster->held));
   if (!cluster->running) close_cluster(x->peers, peer->cluster);
 }
 
-// ---- The ports ----
+static void expect_message(ws_peers_t *peers, uint32_t sm) {
+  uint64_t due = ws_queue_due(&peers->links[sm].going);
+  peers->due = ws_earlier(peers->due, due);
+  (due == WS_NEVER ? ws_set_remove : ws_set_add)(&peers->talking, sm);
+}
 
-// Offers the SM the message that has been due the longest.
-static void deliver(const cycle_t *x, uint32_t sm) {
-  link_t *link = &x->peers->links[sm];
-  peer_t *port = &x->ports->sm[sm].in.peer_i;
-  list_t *earliest = NULL;
-  for (list_t *list = link->coming; list < link->coming + KINDS; list++)
-    if (list->first && (!earliest || list->first->due < earliest->first->due)) earliest = list;
-  if (earliest || port->valid || link->served.first) ws_ports_wake(x->ports, sm);
-  if (!earliest || port->valid || earliest->first->due > x->now + 1 || ws_stalls(&link->chance))
-    return;
-  message_t *message = take(earliest);
-  *port = message->peer;
-  if (port->kind == PEER_REQUEST)
-    append(&link->served, message);
-  else
-    free(message);
+void ws_peers_listen(ws_peers_t *peers, ws_ports_t *ports, uint32_t sm) {
+  link_t *link = &peers->links[sm];
+  const ws_sm_ports_t *port = &ports->sm[sm];
+  while (link->spent.first) recycle(peers, take(&link->spent));
+  expect_message(peers, sm);
+  if (ws_peers_offer_due(peers, sm) != WS_NEVER || link->served.first || port->in.peer_i.valid ||
+      port->out->peer_o.valid)
+    ws_ports_wake(ports, sm);
 }
 
 void ws_peers_tick(ws_peers_t *peers, ws_ports_t *ports, uint64_t now) {
-  if (!peers->clusters) return;
-  cycle_t x = {peers, ports, now};
-  WS_EACH (sm, &ports->awake) {
-    ws_sm_ports_t *port = &ports->sm[sm];
-    const peer_t *out = &port->out->peer_o;
-    if (out->valid && port->in.peer_rdy_i.ready)
-      (out->kind >= PEER_REPLY ? answer : receive)(&x, sm, out);
-    if (out->valid) ws_ports_wake(ports, sm);
-    port->in.peer_rdy_i.ready = !ws_stalls(&peers->links[sm].chance);
-    if (port->out->peer_rdy_o.ready) port->in.peer_i.valid = false;
+  cycle_t x = {peers, ports, now - peers->latency};
+  peers->due = WS_NEVER;
+  WS_EACH (sm, &peers->talking) {
+    ws_queue_t *going = &peers->links[sm].going;
+    const peer_t *peer = ws_queue_front(going, now);
+    if (peer) {
+      (peer->kind >= PEER_REPLY ? answer : receive)(&x, sm, peer);
+      ws_queue_take(going, now);
+    }
+    expect_message(peers, sm);
   }
-  WS_EACH (sm, &ports->awake) deliver(&x, sm);
+}
+
+// ---- The SM's end ----
+
+static uint64_t due_of(const list_t *list) { return list->first ? list->first->due : WS_NEVER; }
+
+static list_t *earliest_coming(link_t *link) {
+  list_t *earliest = link->coming;
+  for (int kind = 1; kind < KINDS; kind++)
+    if (due_of(&link->coming[kind]) < due_of(earliest)) earliest = &link->coming[kind];
+  return earliest;
+}
+
+uint64_t ws_peers_offer_due(const ws_peers_t *peers, uint32_t sm) {
+  return due_of(earliest_coming(&peers->links[sm]));
+}
+
+// Offers the SM the message that has been due the longest.
+void ws_peers_offer(const ws_peers_t *peers, uint32_t sm, ws_sm_ports_t *ports, uint64_t now) {
+  link_t *link = &peers->links[sm];
+  peer_t *port = &ports->in.peer_i;
+  list_t *earliest = earliest_coming(link);
+  if (port->valid || due_of(earliest) > now || ws_stalls(&link->chance, WS_DRAW_PEER_IN, now))
+    return;
+  message_t *message = take(earliest);
+  *port = message->peer;
+  append(port->kind == PEER_REQUEST ? &link->served : &link->spent, message);
+}
+
+void ws_peers_take(const ws_peers_t *peers, uint32_t sm, ws_sm_ports_t *ports, uint64_t now) {
+  link_t *link = &peers->links[sm];
+  if (ports->out->peer_o.valid && ports->in.peer_rdy_i.ready)
+    *(peer_t *)ws_queue_send(&link->going, now) = ports->out->peer_o;
+  ports->in.peer_rdy_i.ready = !ws_stalls(&link->chance, WS_DRAW_PEER_OUT, now);
+  if (ports->out->peer_rdy_o.ready) ports->in.peer_i.valid = false;
 }

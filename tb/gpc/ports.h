@@ -3,11 +3,12 @@
 #define WS_TB_PORTS_H
 
 #include "cmodel/sm/ws_sm_ports.h"
+#include "cmodel/util/alloc.h"
 #include "tb/device.h"
 
 // After a cycle, `out` is what the SM showed in it, and `in` is to be changed for the next.
 typedef struct {
-  ws_sm_in_t in;
+  _Alignas(WS_HOST_LINE_BYTES) ws_sm_in_t in;
   const ws_sm_out_t *out;
   uint32_t quiet; // cycles since anything kept it awake
 } ws_sm_ports_t;

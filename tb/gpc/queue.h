@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "cmodel/util/alloc.h"
+#include "tb/gpc/due.h"
 
 typedef struct {
   uint32_t slots, item_size, latency; // slots is a power of two
@@ -20,8 +21,8 @@ static inline ws_queue_t ws_queue_make(uint32_t slots, uint32_t item_size, uint3
   return (ws_queue_t){.slots = slots,
                       .item_size = item_size,
                       .latency = latency,
-                      .due = ws_alloc(slots, sizeof(uint64_t)),
-                      .items = ws_alloc(slots, item_size)};
+                      .due = ws_alloc_aligned(slots, sizeof(uint64_t)),
+                      .items = ws_alloc_aligned(slots, item_size)};
 }
 
 static inline void ws_queue_free(ws_queue_t *q) {
@@ -47,10 +48,20 @@ static inline void *ws_queue_send(ws_queue_t *q, uint64_t now) {
   return item;
 }
 
+// When the first item arrives.
+static inline uint64_t ws_queue_due(const ws_queue_t *q) {
+  return ws_queue_count(q) ? q->due[q->taken & (q->slots - 1)] : WS_NEVER;
+}
+
 // The first item if it has arrived, or NULL.
 static inline void *ws_queue_front(const ws_queue_t *q, uint64_t now) {
-  bool arrived = ws_queue_count(q) > 0 && q->due[q->taken & (q->slots - 1)] <= now;
-  return arrived ? ws_queue_item(q, 0) : NULL;
+  return ws_queue_due(q) <= now ? ws_queue_item(q, 0) : NULL;
+}
+
+// In the cycle `now` an SM's end drives the port for the next, with the items and credits that have
+// arrived by this cycle. It never has what was sent in `now` itself.
+static inline uint64_t ws_queue_horizon(const ws_queue_t *q, uint64_t now) {
+  return now + (q->latency > 1);
 }
 
 static inline void ws_queue_take(ws_queue_t *q, uint64_t now) {

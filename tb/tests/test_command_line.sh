@@ -18,7 +18,7 @@ bad_options_are_named() {
   refused "from 1 to 192" run --sms=-1 "$ptx"
   refused "--max-cycles needs a value" run "$ptx" --max-cycles
   refused "--konata is not supported" run --konata k.log "$ptx"
-  refused "--threads above 1" run --threads 2 "$ptx"
+  refused "--threads 0" run --threads 0 "$ptx"
   refused "--engine lockstep or rtl" run --engine func --wave "$tmp/w.fst" "$ptx"
   refused "No such file" run --stats "$tmp/none/s.json" "$ptx"
   refused "is an input" run --stats "$ptx" "$ptx"

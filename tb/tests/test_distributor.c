@@ -71,7 +71,7 @@ static bool run(bench_t *b, uint32_t grids) {
   ws_distributor_t d;
   ws_sm_out_t outs[SMS];
   ws_ports_t ports = {0};
-  ws_peers_t peers = {.options = &b->options};
+  ws_peers_t peers = ws_peers_make(&b->options);
   ws_distributor_init(&d, &b->options, &peers);
   bool opened = true;
   for (uint32_t i = 0; i < grids; i++) opened &= ws_distributor_open(&d, &b->grids[i], &b->failure);
@@ -81,8 +81,10 @@ static bool run(bench_t *b, uint32_t grids) {
     for (uint32_t sm = 0; sm < b->options.sms; sm++) {
       ports.sm[sm].out = &outs[sm];
       play_sm(b, sm, &ports.sm[sm].in, &outs[sm], now);
+      ws_distributor_tick_port(&d.ports[sm], &ports.sm[sm], now);
+      ws_distributor_listen(&d, &ports, sm);
     }
-    ws_distributor_tick(&d, &ports, now);
+    if (ws_distributor_due(&d) <= now) ws_distributor_tick(&d, &ports, now);
   }
   ws_distributor_free(&d);
   ws_peers_free(&peers);

@@ -72,7 +72,6 @@ static uint64_t run(bench_t *b) {
   if (b->warm) ws_l2_install(&fabric.l2, b->base, 1 << 16);
   for (uint32_t sm = 0; sm < b->options.sms; sm++) {
     ports.sm[sm].out = &outs[sm];
-    ws_ports_wake(&ports, sm);
     b->sent[sm] = b->received[sm] = 0;
   }
   for (b->cycles = 0; b->cycles < LIMIT; b->cycles++) {
@@ -80,7 +79,11 @@ static uint64_t run(bench_t *b) {
     for (uint32_t sm = 0; sm < b->options.sms; sm++)
       awaited += play_sm(b, sm, &ports.sm[sm].in, &outs[sm]);
     if (!awaited) break;
-    ws_fabric_tick(&fabric, &ports, b->cycles);
+    if (fabric.due <= b->cycles) ws_fabric_tick(&fabric, b->cycles);
+    for (uint32_t sm = 0; sm < b->options.sms; sm++) {
+      ws_link_tick(&fabric.ports[sm].link, &ports.sm[sm], b->cycles);
+      ws_fabric_listen(&fabric, &ports, sm);
+    }
   }
   b->fault = fabric.backing.fault;
   memcpy(b->counters, fabric.counters, sizeof b->counters);
