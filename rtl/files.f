@@ -32,6 +32,7 @@ rtl/memory/ws_lsu_sequencer.sv
 rtl/memory/ws_lsu_address.sv
 rtl/memory/ws_copy_unit.sv
 rtl/memory/ws_lsu_windows.sv
+rtl/memory/ws_access_meter.sv
 rtl/memory/ws_coalescer.sv
 rtl/memory/ws_lsu.sv
 rtl/memory/ws_l1_tags.sv
@@ -70,6 +71,7 @@ rtl/partition/ws_reuse_tags.sv
 rtl/partition/ws_scheduler.sv
 rtl/partition/ws_scoreboard.sv
 rtl/partition/ws_sequencer.sv
+rtl/partition/ws_stalls.sv
 rtl/partition/ws_warp_table.sv
 rtl/partition/ws_writeback.sv
 rtl/sm/ws_cluster_barrier.sv

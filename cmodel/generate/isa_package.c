@@ -73,6 +73,17 @@ static void write_field(FILE *out, ws_mod_e field) {
   fputs("\n  endfunction\n", out);
 }
 
+static void write_stalls(FILE *out) {
+  static const char *const names[] = {
+#define STALL(name, ...) #name,
+#include "cmodel/sm/stalls.def"
+  };
+  open_enum(out, 4);
+  for (uint32_t i = 0; i < WS_COUNT_OF(names); i++) member(out, i == 0, "STALL", names[i], i);
+  close_enum(out, "stall");
+  fprintf(out, "  localparam int unsigned Stalls = %zu;\n", WS_COUNT_OF(names));
+}
+
 static void write_counters(FILE *out) {
   static const char *const names[] = {
 #define COUNTER(name, ...) #name,
@@ -156,13 +167,14 @@ static void write_op_info(FILE *out) {
 
 void ws_write_isa_package(FILE *out) {
   fputs("// The instruction set. `make generate` writes this file from the tables in cmodel/isa\n"
-        "// and from cmodel/sm/counters.def; change those, and not this.\n"
+        "// and from cmodel/sm/*.def; change those, and not this.\n"
         "package ws_isa_pkg;\n",
         out);
   write_opcodes(out);
   fputs(types, out);
   for (ws_mod_e field = 0; field < WS_MOD_COUNT; field++) write_field(out, field);
   write_op_info(out);
+  write_stalls(out);
   write_counters(out);
   fputs("endpackage\n", out);
 }

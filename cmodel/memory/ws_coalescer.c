@@ -68,17 +68,7 @@ static lane_mask_t take_others(lsu_others_t *others, const ws_config_t *c,
   return along;
 }
 
-static void count(ws_coalescer_t *m, bool is_shared, memory_events_t *events) {
-  bool is_global = m->pass_q.target == TARGET_GLOBAL, ends = m->pass_q.job.step.last;
-  events->global_request = is_global && !m->any_global_q;
-  events->shared_request = is_shared && !m->any_shared_q;
-  events->shared_pass = is_shared;
-  m->any_global_q = !ends && (m->any_global_q || is_global);
-  m->any_shared_q = !ends && (m->any_shared_q || is_shared);
-}
-
-bool ws_coalescer_tick(ws_coalescer_t *m, const ws_config_t *c, const ws_lsu_windows_t *windows,
-                       memory_events_t *events_o) {
+bool ws_coalescer_tick(ws_coalescer_t *m, const ws_config_t *c, const ws_lsu_windows_t *windows) {
   const lsu_group_t *group = &windows->group_q;
   uint8_t kind = group->job.kind;
   lane_mask_t left = (group->shared | group->outer) & ~m->done_q, outer = group->outer & left;
@@ -105,7 +95,8 @@ bool ws_coalescer_tick(ws_coalescer_t *m, const ws_config_t *c, const ws_lsu_win
     if (kind != LSU_LOAD) m->data_q = windows->data_q;
     if (kind == LSU_ATOMIC) m->compare_q = windows->compare_q;
   }
+  m->notes_o =
+      (pass_notes_t){true, group->is_local, chosen & group->shared, m->done_q & group->shared};
   m->done_q = final_pass ? 0 : m->done_q | chosen | along;
-  count(m, chosen & group->shared, events_o);
   return final_pass;
 }

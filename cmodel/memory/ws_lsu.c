@@ -16,10 +16,15 @@ static void read_queue(ws_lsu_t *m, const ws_config_t *c) {
 // Going from the last stage to the first, a stage is ready exactly if its register is empty by now.
 const lsu_job_t *ws_lsu_tick(ws_lsu_t *m, const ws_config_t *c, const shape_t *shape_i,
                              ready_t pass_rdy_i, memory_events_t *events_o) {
+  ws_coalescer_t *coalescer = &m->coalescer;
+  if (coalescer->notes_o.fresh)
+    events_o->access = ws_access_meter_tick(&m->meter, c, coalescer->notes_o, &coalescer->pass_q,
+                                            &coalescer->others_q);
+  coalescer->notes_o.fresh = false;
   if (pass_rdy_i.ready) m->coalescer.pass_q.valid = false;
 
   if (m->windows.group_q.valid && !m->coalescer.pass_q.valid)
-    m->windows.group_q.valid = !ws_coalescer_tick(&m->coalescer, c, &m->windows, events_o);
+    m->windows.group_q.valid = !ws_coalescer_tick(&m->coalescer, c, &m->windows);
 
   ws_copy_unit_t *copy_unit = &m->g_clusters.copy_unit;
   ws_lsu_address_t *merged = ws_copy_unit_choose(copy_unit, &m->address);

@@ -3,6 +3,7 @@
 #ifndef WS_LSU_H
 #define WS_LSU_H
 
+#include "cmodel/memory/ws_access_meter.h"
 #include "cmodel/memory/ws_coalescer.h"
 #include "cmodel/memory/ws_copy_unit.h"
 #include "cmodel/memory/ws_lsu_sequencer.h"
@@ -12,6 +13,7 @@ typedef struct {
   ws_lsu_address_t address;
   ws_lsu_windows_t windows;
   ws_coalescer_t coalescer;
+  ws_access_meter_t meter;
   ws_lsu_queue_t queue[WS_MAX(partitions)];
   struct {
     ws_copy_unit_t copy_unit;

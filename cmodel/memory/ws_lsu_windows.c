@@ -212,8 +212,11 @@ void ws_lsu_windows_tick(ws_lsu_windows_t *m, const ws_config_t *c, const shape_
                  .warp = warp,
                  .bytes = ws_low_bits(bytes),
                  .alignment = job->step.matrix ? 15 : (bytes << job->step.size) - 1};
-  m->group_q = (lsu_group_t){
-      .valid = true, .job = *job, .pc = access->pc, .constant = access->space == SPACE_CONST};
+  m->group_q = (lsu_group_t){.valid = true,
+                             .job = *job,
+                             .pc = access->pc,
+                             .constant = access->space == SPACE_CONST,
+                             .is_local = access->space == SPACE_LOCAL};
   if (!map_whole_warp(m, &x, address)) map_each(m, &x);
   if (job->kind == LSU_LOAD) return;
   m->data_q = address->data_q;

@@ -80,7 +80,7 @@ typedef struct {
   bool valid;
   lsu_job_t job;
   pc_t pc;
-  bool constant;
+  bool constant, is_local;
   lane_mask_t shared, outer, peer;
 } lsu_group_t;
 
@@ -96,6 +96,10 @@ typedef struct {
   part_mask_t parts;
   uint8_t quad;
 } lsu_pass_t;
+
+typedef struct {
+  bool fresh, is_local, shared, again;
+} pass_notes_t;
 
 typedef struct {
   lane_mask_t mask;

@@ -47,6 +47,13 @@ static inline ready_t ws_control_uop_rdy(const ws_control_t *m) {
   return (ready_t){m->phase_q == WS_CONTROL_GATHER};
 }
 
+static inline bool ws_control_branch(const ws_control_t *m) {
+  return m->phase_q == WS_CONTROL_DECIDE && m->uop_q.opcode == WS_OP_BRA;
+}
+static inline bool ws_control_divergent(const ws_control_t *m) {
+  return ws_control_branch(m) && m->threads_q && m->path_q & ~m->threads_q;
+}
+
 void ws_control_eval(ws_control_t *m, const ws_config_t *c);
 void ws_control_tick(ws_control_t *m, const ws_config_t *c, const uop_t *uop_i,
                      const operands_t *operands_i, const thread_mask_t *path_i,

@@ -8,19 +8,26 @@ static uint32_t few_free(const ws_config_t *c, entry_mask_t busy) {
   return (uint32_t)(one != 0) | (uint32_t)(two != 0) << 1 | (uint32_t)(three != 0) << 2;
 }
 
-void ws_ibuffer_eval(ws_ibuffer_t *m, const ws_config_t *c, const entry_mask_t *busy_i) {
+void ws_ibuffer_eval(ws_ibuffer_t *m, const ws_config_t *c, const entry_mask_t *busy_i,
+                     const latencies_t *latencies_i) {
   for (; m->changed; m->changed &= m->changed - 1) {
     warp_t w = ws_lowest(m->changed);
     const ws_warp_buffer_t *buffer = &m->warp[w];
     uint32_t room = ws_low_bits(c->ibuffer_depth - buffer->count_q) & few_free(c, busy_i[w]);
     for (uint32_t n = 0; n < 3; n++)
       m->room_o.over[n] = ws_with_bit(m->room_o.over[n], w, ws_has(room, n));
-    bool ready = (buffer->count_q != 0) & ((buffer->waits_q[buffer->first_q] & busy_i[w]) == 0);
-    m->head_o.ready = ws_with_bit(m->head_o.ready, w, ready);
+    bool filled = buffer->count_q != 0;
+    entry_mask_t awaited = busy_i[w] & (filled ? buffer->waits_q[buffer->first_q] : UINT32_MAX);
+    m->head_o.ready = ws_with_bit(m->head_o.ready, w, filled & !awaited);
+    m->head_o.filled = ws_with_bit(m->head_o.filled, w, filled);
+    m->head_o.on_long = ws_with_bit(m->head_o.on_long, w, awaited & latencies_i[w].long_latency);
+    m->head_o.on_short = ws_with_bit(m->head_o.on_short, w, awaited & latencies_i[w].short_latency);
     m->head_o.ordered = ws_with_bit(m->head_o.ordered, w, buffer->ordered_q[buffer->first_q]);
     m->head_o.paired = ws_with_bit(m->head_o.paired, w, buffer->paired_q[buffer->first_q]);
     m->head_o.guards[w] = buffer->guards_q[buffer->first_q];
+    m->head_o.of_unit[m->head_o.unit[w]] &= ~ws_bit(w);
     m->head_o.unit[w] = buffer->instrs[buffer->first_q].unit;
+    m->head_o.of_unit[m->head_o.unit[w]] |= ws_bit(w);
   }
 }
 

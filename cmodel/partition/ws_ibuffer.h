@@ -23,7 +23,8 @@ typedef struct {
   ws_warp_buffer_t warp[WS_MAX(warps)];
 } ws_ibuffer_t;
 
-void ws_ibuffer_eval(ws_ibuffer_t *m, const ws_config_t *c, const entry_mask_t *busy_i);
+void ws_ibuffer_eval(ws_ibuffer_t *m, const ws_config_t *c, const entry_mask_t *busy_i,
+                     const latencies_t *latencies_i);
 void ws_ibuffer_tick(ws_ibuffer_t *m, const ws_config_t *c, const decoded_t *decoded_i,
                      hazards_t hazards_i, const entry_mask_t *busy_i, issue_t issue_i);
 

@@ -1,5 +1,7 @@
 #include "cmodel/partition/ws_partition.h"
 
+#include "cmodel/partition/ws_stalls.h"
+
 static const uop_t *candidate(const ws_partition_t *m) {
   return m->collector.offering ? &m->collector.uops_q[m->collector.oldest_q] : NULL;
 }
@@ -37,7 +39,7 @@ void ws_partition_eval(ws_partition_t *m, const ws_config_t *c, ready_t uop_rdy_
   ws_sequencer_eval(&m->sequencer, c, &issued, collector->reads_rdy_o);
 
   const decoded_t *decoded = &m->decode.decoded_q;
-  ws_ibuffer_eval(&m->ibuffer, c, m->scoreboard.busy_q);
+  ws_ibuffer_eval(&m->ibuffer, c, m->scoreboard.busy_q, m->scoreboard.latencies_o);
   ws_scheduler_eval(&m->scheduler, c, &m->ibuffer.head_o, &m->guard_link, units_with(m, room_i),
                     m->tensor.room_o, m->sequencer.issue_rdy_o);
   ws_scoreboard_eval(&m->scoreboard, c, decoded);
@@ -54,23 +56,25 @@ void ws_partition_write(ws_partition_t *m, const ws_config_t *c, const lanes_t *
   ws_register_file_tick(&m->register_file, c, m->writeback.write_o, m->writeback.bank_taken, data);
 }
 
-static partition_events_t events(const ws_partition_t *m) {
-  const result_t *tensor = &m->tensor.result_o;
-  return (partition_events_t){
-      .issued = (uint8_t)(m->scheduler.issue_o.valid + m->scheduler.paired_o),
-      .threads = m->sequencer.threads_o,
-      .reuse_hits = m->sequencer.reuse_hits_o,
-      .bank_conflict = m->bank_arbiter.conflict_o,
-      .l0_miss = m->fetch.missed_o,
-      .tensor_done = tensor->valid && tensor->last && m->writeback.result_rdy_o[BY_TENSOR].ready,
-      .tensor_busy = m->tensor.busy_o,
-  };
+static void note_events(ws_partition_t *m) {
+  partition_events_t *events = &m->events_o;
+  events->resident = m->warp_table.resident_o;
+  ws_stalls_eval(events->stalled, &m->warp_table, &m->ibuffer, &m->scheduler, &m->sequencer);
+  events->work = ws_work_of(&m->sequencer.uop_o, &m->sequencer.rider_o);
+  events->issued = (uint8_t)(m->scheduler.issue_o.valid + m->scheduler.paired_o);
+  events->threads = m->sequencer.threads_o;
+  events->reuse_hits = m->sequencer.reuse_hits_o;
+  events->branch = ws_control_branch(&m->control);
+  events->divergent = ws_control_divergent(&m->control);
+  events->bank_conflict = m->bank_arbiter.conflict_o;
+  events->l0_miss = m->fetch.missed_o;
+  events->tensor_busy = m->tensor.busy_o;
 }
 
 // Of the warps that are ending, those with results or accesses in flight.
 static warp_mask_t unfinished(const ws_partition_t *m, const lsu_status_t *status) {
   warp_mask_t warps = m->scheduler.unordered_o | status->busy;
-  for (warp_mask_t rest = m->warp_table.ending; rest; rest &= rest - 1)
+  for (warp_mask_t rest = m->warp_table.ending_o; rest; rest &= rest - 1)
     if (m->scoreboard.busy_q[ws_lowest(rest)]) warps |= ws_bit(ws_lowest(rest));
   return warps;
 }
@@ -100,7 +104,7 @@ void ws_partition_tick(ws_partition_t *m, const ws_config_t *c, const ws_partiti
   issue_t started = in->start
                         ? (issue_t){true, in->start->warp}
                         : (issue_t){uop->valid && uop->opcode == WS_OP_YIELD, uop->ticket.warp};
-  m->events_o = events(m);
+  note_events(m);
 
   tick_units(m, c, in);
   ws_reservations_tick(&m->reservations, c, candidate(m));

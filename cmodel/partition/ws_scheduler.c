@@ -4,19 +4,17 @@ void ws_scheduler_eval(ws_scheduler_t *m, const ws_config_t *c, const heads_t *h
                        const ws_guard_link_t *fresh_i, unit_mask_t room_i, uint8_t tensor_room_i,
                        ready_t issue_rdy_i) {
   m->issue_o.valid = m->paired_o = false;
-  if (!issue_rdy_i.ready) return;
   unit_mask_t free = room_i & ~ws_unit_rivals(c, m->rests.resting);
   if (m->tensor_pending_q == tensor_room_i) free &= ~ws_bit(WS_UNIT_TENSOR);
-  warp_mask_t eligible = head_i->ready & ~(head_i->ordered & m->unordered_o);
-  eligible &= ~ws_guard_link_waiting(fresh_i, head_i->guards);
-  if (!ws_has(free, WS_UNIT_MEMORY)) eligible &= ~head_i->paired;
-  if (free != ws_low_bits(WS_UNIT_COUNT)) {
-    for (warp_mask_t rest = eligible; rest; rest &= rest - 1) {
-      warp_t w = ws_lowest(rest);
-      eligible = ws_with_bit(eligible, w, ws_has(free, head_i->unit[w]));
-    }
-  }
-  if (!eligible) return;
+  m->guarded_o = ws_guard_link_waiting(fresh_i, head_i->guards);
+  m->queueing_o = head_i->ordered & m->unordered_o;
+  if (!ws_has(free, WS_UNIT_MEMORY))
+    m->queueing_o |= head_i->of_unit[WS_UNIT_MEMORY] | head_i->paired;
+  warp_mask_t eligible = head_i->ready & ~m->guarded_o & ~m->queueing_o;
+  for (unit_mask_t busy = ~free & ws_low_bits(WS_UNIT_COUNT); busy; busy &= busy - 1)
+    eligible &= ~head_i->of_unit[ws_lowest(busy)];
+  m->eligible_o = eligible;
+  if (!eligible || !issue_rdy_i.ready) return;
   m->issue_o = (issue_t){true, ws_policy_eval(&m->policy, c, eligible)};
   m->paired_o = ws_has(head_i->paired, m->issue_o.warp);
   m->unit = head_i->unit[m->issue_o.warp];

@@ -8,6 +8,7 @@
 typedef struct {
   issue_t issue_o;
   warp_mask_t unordered_o; // the warps whose accesses_q is not 0
+  warp_mask_t eligible_o, guarded_o, queueing_o;
   bool paired_o;
   uint8_t unit;
   uint8_t tensor_pending_q;

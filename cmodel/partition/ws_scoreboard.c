@@ -40,11 +40,20 @@ void ws_scoreboard_eval(ws_scoreboard_t *m, const ws_config_t *c, const decoded_
   m->hazards_o.waits |= waits_of(m, warp, &decoded_i->rider.instr);
 }
 
+static void note_latency(latencies_t *of, entry_t entry, uint8_t unit, uint8_t opcode) {
+  bool near = (opcode == WS_OP_LDS) | (opcode == WS_OP_LDSM) | (opcode == WS_OP_ATOMS) |
+              (opcode == WS_OP_LDC);
+  of->long_latency = ws_with_bit(of->long_latency, entry, (unit == WS_UNIT_MEMORY) & !near);
+  of->short_latency =
+      ws_with_bit(of->short_latency, entry, near | (unit == WS_UNIT_SFU) | (unit == WS_UNIT_WARP));
+}
+
 static warp_mask_t take(ws_scoreboard_t *m, warp_t warp, entry_t entry, const instr_t *instr,
                         bool hold) {
   if (!instr->tracked) return 0;
   m->busy_q[warp] |= ws_bit(entry);
   m->pending_q[warp][entry] = (ws_pending_t){footprint(instr->rd), instr->rd, instr->pd, hold};
+  note_latency(&m->latencies_o[warp], entry, instr->unit, instr->opcode);
   return ws_bit(warp);
 }
 

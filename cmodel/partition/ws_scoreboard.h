@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   hazards_t hazards_o;
   entry_mask_t busy_q[WS_MAX(warps)];
+  latencies_t latencies_o[WS_MAX(warps)];
   ws_pending_t pending_q[WS_MAX(warps)][WS_MAX(scoreboard_entries)];
 } ws_scoreboard_t;
 

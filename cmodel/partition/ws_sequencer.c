@@ -49,9 +49,9 @@ void ws_sequencer_eval(ws_sequencer_t *m, const ws_config_t *c, const ws_sequenc
                        ready_t reads_rdy_i) {
   const instr_t *instr = in->instr;
   m->threads_o = m->reuse_hits_o = 0;
-  m->const_miss = m->issue_q.valid && is_constant(instr) &&
-                  !ws_l0_cache_hit(&m->l0, l0_size(c), instr->imm / WS_INSN_BYTES);
-  m->reads_o.valid = m->issue_q.valid && reads_rdy_i.ready && !m->const_miss;
+  m->const_miss_o = m->issue_q.valid && is_constant(instr) &&
+                    !ws_l0_cache_hit(&m->l0, l0_size(c), instr->imm / WS_INSN_BYTES);
+  m->reads_o.valid = m->issue_q.valid && reads_rdy_i.ready && !m->const_miss_o;
   m->issue_rdy_o.ready = !m->issue_q.valid;
   if (!m->reads_o.valid) return;
   m->last_step = m->step_q == instr->last_step;
@@ -126,5 +126,5 @@ void ws_sequencer_tick(ws_sequencer_t *m, const ws_config_t *c, const ws_sequenc
   }
   if (m->issue_rdy_o.ready) m->issue_q = issue_i;
   ws_predicate_file_tick(&m->predicates, c, pred_write_i);
-  ws_l0_cache_tick(&m->l0, l0_size(c), m->const_miss, in->instr->imm / WS_INSN_BYTES, l1_i);
+  ws_l0_cache_tick(&m->l0, l0_size(c), m->const_miss_o, in->instr->imm / WS_INSN_BYTES, l1_i);
 }

@@ -12,7 +12,7 @@ typedef struct {
   uop_t uop_o; // the RTL's uop_q, with its predicates and constant already in it
   uop_t rider_o;
   uint8_t threads_o, reuse_hits_o;
-  bool last_step, last, const_miss;
+  bool last_step, last, const_miss_o;
   issue_t issue_q;
   beat_t beat_q;
   uint8_t step_q;

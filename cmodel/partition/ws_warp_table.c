@@ -4,7 +4,8 @@ static void set_state(ws_warp_table_t *m, warp_t warp, warp_state_e state) {
   m->state_q[warp] = state;
   m->resident_o = ws_with_bit(m->resident_o, warp, state != WARP_IDLE);
   m->running_o = ws_with_bit(m->running_o, warp, state == WARP_RUNNING);
-  m->ending = ws_with_bit(m->ending, warp, state == WARP_ENDING);
+  m->at_barrier_o = ws_with_bit(m->at_barrier_o, warp, state == WARP_AT_BARRIER);
+  m->ending_o = ws_with_bit(m->ending_o, warp, state == WARP_ENDING);
 }
 
 static void set_states(ws_warp_table_t *m, warp_mask_t warps, warp_state_e state) {
@@ -18,7 +19,7 @@ void ws_warp_table_tick(ws_warp_table_t *m, const start_t *start_i, lookup_t pic
                         warp_mask_t unfinished_i) {
   if (stop_i.valid) set_state(m, stop_i.warp, WARP_REDIRECTING);
   set_states(m, resume_i, WARP_RUNNING);
-  set_states(m, m->ending & ~unfinished_i, WARP_IDLE);
+  set_states(m, m->ending_o & ~unfinished_i, WARP_IDLE);
   if (paired_i.valid) m->pc_q[paired_i.warp] = ws_next_pc(m->pc_q[paired_i.warp]);
   if (pick_i.valid) m->pc_q[pick_i.warp] = ws_next_pc(pick_i.pc);
   if (replay_i.valid) m->pc_q[replay_i.warp] = replay_i.pc;

@@ -9,7 +9,7 @@ typedef struct {
   pc_t pc_q[WS_MAX(warps)];
   thread_mask_t path_q[WS_MAX(warps)];
   context_t contexts[WS_MAX(warps)];
-  warp_mask_t resident_o, running_o, ending; // these follow state_q
+  warp_mask_t resident_o, running_o, at_barrier_o, ending_o; // these follow state_q
 } ws_warp_table_t;
 
 // start_i is NULL unless a beat of it is for this partition.

@@ -179,6 +179,10 @@ typedef struct {
 } hazards_t;
 
 typedef struct {
+  entry_mask_t long_latency, short_latency;
+} latencies_t;
+
+typedef struct {
   bool valid;
   warp_t warp;
   entry_t entry;
@@ -186,7 +190,9 @@ typedef struct {
 
 // The RTL's head_t of every warp, with each flag as a mask of warps.
 typedef struct {
-  warp_mask_t ready, ordered, paired;
+  warp_mask_t ready, ordered, paired, on_long, on_short;
+  warp_mask_t filled;                 // not `empty`, so that zero is the state after reset
+  warp_mask_t of_unit[WS_UNIT_COUNT]; // follows `unit`
   uint8_t unit[WS_MAX(warps)];
   pred_mask_t guards[WS_MAX(warps)];
 } heads_t;
@@ -283,9 +289,37 @@ typedef struct {
   uint16_t y, x;
 } tid_t;
 
+// ---- For the counters ----
+
+typedef enum {
+#define STALL(name, ...) WS_STALL_##name,
+#include "cmodel/sm/stalls.def"
+  WS_STALLS
+} ws_stall_e;
+
 typedef struct {
+  bool uop, last, rider;
+  uint8_t unit, enabled, flops;
+} work_t;
+
+static inline work_t ws_work_of(const uop_t *uop, const uop_t *rider) {
+  static const uint8_t flops[UINT8_MAX + 1] = {
+      [WS_OP_FADD] = 1, [WS_OP_FMUL] = 1,  [WS_OP_DADD] = 1,  [WS_OP_DMUL] = 1, [WS_OP_FFMA] = 2,
+      [WS_OP_DFMA] = 2, [WS_OP_HADD2] = 2, [WS_OP_HMUL2] = 2, [WS_OP_HFMA2] = 4};
+  if (!uop->valid) return (work_t){0};
+  work_t work = {.uop = true, .last = uop->last, .rider = rider->valid, .unit = uop->unit};
+  if (!uop->last_step) return work;
+  work.enabled = (uint8_t)ws_count_ones(uop->active);
+  work.flops = (uint8_t)(work.enabled * flops[uop->opcode]);
+  if (rider->valid) work.enabled = (uint8_t)(work.enabled + ws_count_ones(rider->active));
+  return work;
+}
+
+typedef struct {
+  warp_mask_t resident, stalled[WS_STALLS];
+  work_t work;
   uint8_t issued, threads, reuse_hits;
-  bool bank_conflict, l0_miss, tensor_done, tensor_busy;
+  bool branch, divergent, bank_conflict, l0_miss, tensor_busy;
 } partition_events_t;
 
 #endif

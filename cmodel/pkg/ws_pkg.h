@@ -216,10 +216,20 @@ typedef struct {
   uint64_t address;
 } fault_t;
 
+typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } access_op_e;
+
 typedef struct {
-  bool global_request;
+  bool pass;
+  uint8_t op;
+  bool is_local, request;
+  uint8_t sectors, excess;
+  bool shared_request, shared_pass, conflict;
+} access_events_t;
+
+typedef struct {
+  access_events_t access;
   uint8_t l1_hit, l1_miss;
-  bool shared_request, shared_pass, icache_miss, const_miss;
+  bool icache_miss, const_miss;
 } memory_events_t;
 
 #endif

@@ -1,30 +1,70 @@
 #include "cmodel/sm/ws_counters.h"
 
-void ws_counters_tick(ws_counters_t *m, bool active_i, const memory_events_t *memory_i,
-                      counter_req_t req_i, ready_t rsp_rdy_i) {
-  uint32_t *counts = m->counts_q;
-  if (m->rsp_o.valid)
-    m->rsp_o.valid = !rsp_rdy_i.ready;
-  else if (req_i.valid)
-    m->rsp_o = (counter_rsp_t){true, req_i.index < WS_COUNTERS ? counts[req_i.index] : 0};
-
-  counts[WS_COUNTER_ACTIVE_CYCLES] += active_i;
-  counts[WS_COUNTER_ICACHE_MISSES] += memory_i->icache_miss;
-  counts[WS_COUNTER_CONST_MISSES] += memory_i->const_miss;
-  counts[WS_COUNTER_GLOBAL_REQUESTS] += memory_i->global_request;
-  counts[WS_COUNTER_L1_HITS] += memory_i->l1_hit;
-  counts[WS_COUNTER_L1_MISSES] += memory_i->l1_miss;
-  counts[WS_COUNTER_SHARED_REQUESTS] += memory_i->shared_request;
-  counts[WS_COUNTER_SHARED_PASSES] += memory_i->shared_pass;
+void ws_counters_tick(ws_counters_t *m, counter_req_t req_i, ready_t rsp_rdy_i) {
+  bool asking = req_i.valid && ws_counters_req_rdy(m).ready;
+  if (m->asked_q)
+    m->rsp_o = (counter_rsp_t){true, m->read_row_q < WS_COUNTERS ? m->counts_q[m->read_row_q] : 0};
+  else if (rsp_rdy_i.ready)
+    m->rsp_o.valid = false;
+  m->asked_q = asking;
+  if (asking) m->read_row_q = req_i.index;
 }
 
-void ws_counters_add_partition(ws_counters_t *m, const partition_events_t *partition_i) {
+static void add_work(uint32_t *counts, const work_t *work, uint32_t n) {
+  counts[WS_COUNTER_UOPS] += n;
+  counts[WS_COUNTER_ENABLED_THREADS] += n * work->enabled;
+  counts[WS_COUNTER_INT_INSTRUCTIONS + work->unit] += n * work->last;
+  counts[WS_COUNTER_MEMORY_INSTRUCTIONS] += n * (work->last && work->rider);
+  if (work->flops) counts[WS_COUNTER_FP32_FLOPS + work->unit - WS_UNIT_FP32] += n * work->flops;
+}
+
+static void add_partition(uint32_t *counts, const partition_events_t *events, uint32_t n) {
+  counts[WS_COUNTER_WARP_INSTRUCTIONS] += n * events->issued;
+  counts[WS_COUNTER_THREAD_INSTRUCTIONS] += n * events->threads;
+  counts[WS_COUNTER_BRANCHES] += n * events->branch;
+  counts[WS_COUNTER_DIVERGENT_BRANCHES] += n * events->divergent;
+  counts[WS_COUNTER_TENSOR_BUSY_CYCLES] += n * events->tensor_busy;
+  counts[WS_COUNTER_BANK_CONFLICTS] += n * events->bank_conflict;
+  counts[WS_COUNTER_REUSE_HITS] += n * events->reuse_hits;
+  counts[WS_COUNTER_L0_MISSES] += n * events->l0_miss;
+  if (events->work.uop) add_work(counts, &events->work, n);
+}
+
+static void add_access(uint32_t *counts, const access_events_t *access, uint32_t n) {
+  if (access->is_local) {
+    counts[access->op == ACCESS_LOAD ? WS_COUNTER_LOCAL_LOADS : WS_COUNTER_LOCAL_STORES] +=
+        n * access->request;
+    counts[WS_COUNTER_LOCAL_SECTORS] += n * access->sectors;
+  } else {
+    counts[WS_COUNTER_GLOBAL_LOADS + access->op] += n * access->request;
+    counts[WS_COUNTER_LOAD_SECTORS + access->op] += n * access->sectors;
+  }
+  counts[WS_COUNTER_EXCESS_SECTORS] += n * access->excess;
+  counts[WS_COUNTER_PASSES] += n;
+  counts[WS_COUNTER_SHARED_REQUESTS] += n * access->shared_request;
+  counts[WS_COUNTER_SHARED_PASSES] += n * access->shared_pass;
+  counts[WS_COUNTER_SHARED_CONFLICTS] += n * access->conflict;
+}
+
+void ws_counters_add(ws_counters_t *m, const ws_config_t *c, const ws_counters_in_t *in,
+                     uint32_t cycles) {
   uint32_t *counts = m->counts_q;
-  counts[WS_COUNTER_WARP_INSTRUCTIONS] += partition_i->issued;
-  counts[WS_COUNTER_THREAD_INSTRUCTIONS] += partition_i->threads;
-  counts[WS_COUNTER_BANK_CONFLICTS] += partition_i->bank_conflict;
-  counts[WS_COUNTER_REUSE_HITS] += partition_i->reuse_hits;
-  counts[WS_COUNTER_L0_MISSES] += partition_i->l0_miss;
-  counts[WS_COUNTER_TENSOR_INSTRUCTIONS] += partition_i->tensor_done;
-  counts[WS_COUNTER_TENSOR_BUSY_CYCLES] += partition_i->tensor_busy;
+  counts[WS_COUNTER_ACTIVE_CYCLES] += cycles * in->active;
+  counts[WS_COUNTER_L1_HITS] += cycles * in->memory->l1_hit;
+  counts[WS_COUNTER_L1_MISSES] += cycles * in->memory->l1_miss;
+  counts[WS_COUNTER_ICACHE_MISSES] += cycles * in->memory->icache_miss;
+  counts[WS_COUNTER_CONST_MISSES] += cycles * in->memory->const_miss;
+  if (in->memory->access.pass) add_access(counts, &in->memory->access, cycles);
+
+  // The partitions' masks lie side by side, so that each reason's warps are counted once.
+  uint64_t resident = 0, stalled[WS_STALLS] = {0};
+  for (partition_t p = 0; p < c->partitions; p++) {
+    const partition_events_t *events = in->partition[p];
+    add_partition(counts, events, cycles);
+    resident |= (uint64_t)events->resident << p * c->warps;
+    for (int s = 0; s < WS_STALLS; s++) stalled[s] |= (uint64_t)events->stalled[s] << p * c->warps;
+  }
+  counts[WS_COUNTER_WARP_CYCLES] += cycles * (uint32_t)__builtin_popcountll(resident);
+  for (int s = 0; s < WS_STALLS; s++)
+    counts[WS_COUNTER_STALL_SELECTED + s] += cycles * (uint32_t)__builtin_popcountll(stalled[s]);
 }

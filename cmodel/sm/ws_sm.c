@@ -11,7 +11,7 @@ static void drive_ports(ws_sm_t *m, const ws_config_t *c) {
   if (ws_memory_peer(&m->memory)->valid) m->out.peer_o = *ws_memory_peer(&m->memory);
   m->out.peer_rdy_o.ready =
       c->clusters && ws_memory_peer_rdy(&m->memory, ws_barriers_notice_rdy(&m->barriers)).ready;
-  m->out.counter_req_rdy_o.ready = !m->counters.rsp_o.valid;
+  m->out.counter_req_rdy_o = ws_counters_req_rdy(&m->counters);
   m->out.counter_rsp_o = m->counters.rsp_o;
 }
 
@@ -74,6 +74,13 @@ static ws_memory_client_t client(const ws_partition_t *partition) {
                               .const_req = partition->sequencer.l0.req_o};
 }
 
+// Counts the events in the registers, as if they stayed for this many cycles.
+static void count(ws_sm_t *m, const ws_config_t *c, uint32_t cycles) {
+  ws_counters_in_t in = {m->block_manager.used_q != 0, ws_memory_events(&m->memory), {NULL}};
+  for (int p = 0; p < WS_MAX(partitions); p++) in.partition[p] = &m->partition[p].events_o;
+  ws_counters_add(&m->counters, c, &in, cycles);
+}
+
 // Each block ticks before those whose registers it reads; links that close a loop are copied first.
 void ws_sm_tick(ws_sm_t *m, const ws_config_t *c, const ws_sm_in_t *in) {
   ws_block_manager_t *manager = &m->block_manager;
@@ -89,10 +96,9 @@ void ws_sm_tick(ws_sm_t *m, const ws_config_t *c, const ws_sm_in_t *in) {
                               .notice = ws_barriers_notice(&m->barriers),
                               .notice_rdy = ws_barriers_notice_rdy(&m->barriers)};
   sample_for_manager(m, c, &manager_in);
-  ws_counters_tick(&m->counters, manager->used_q != 0, ws_memory_events(&m->memory),
-                   in->counter_req_i, in->counter_rsp_rdy_i);
+  ws_counters_tick(&m->counters, in->counter_req_i, in->counter_rsp_rdy_i);
+  count(m, c, 1);
   for (partition_t p = 0; p < c->partitions; p++) {
-    ws_counters_add_partition(&m->counters, &m->partition[p].events_o);
     sample_for_partition(m, p, in->sm_id_i, &partition_in[p]);
     memory_in.client[p] = client(&m->partition[p]);
     ws_partition_write(&m->partition[p], c, ws_memory_result_data(&m->memory, p));

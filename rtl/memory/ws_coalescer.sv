@@ -14,14 +14,13 @@ module ws_coalescer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_memory
   output lsu_others_t      others_o,
   output lanes_t           slots_o, data_o, compare_o,
   input  ready_t           pass_rdy_i,
-  output logic             global_request_o, shared_request_o, shared_pass_o
+  output pass_notes_t      notes_o      // to the access meter
 );
   lane_mask_t done_q, left, outer, chosen;
   column_t    leader;
   lane_mask_t along;  // the slots of the others
   lsu_others_t others, others_q;
   logic       advance, final_pass, is_global, is_shared;
-  logic       any_global_q, any_shared_q;  // in the instruction's earlier passes
   lsu_pass_t  pass_q;
   lanes_t     slots_q, data_q, compare_q;
 
@@ -124,7 +123,7 @@ module ws_coalescer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_memory
   assign compare_o = compare_q;
 
   always_ff @(posedge clk_i) begin
-    {global_request_o, shared_request_o, shared_pass_o} <= '0;
+    notes_o.fresh <= 1'b0;
     if (pass_rdy_i.ready) pass_q.valid <= 1'b0;
     if (advance) begin
       automatic logic ends = final_pass && group_i.job.step.last;
@@ -140,15 +139,9 @@ module ws_coalescer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_memory
       if (job.kind != LSU_LOAD) data_q <= data_i;
       if (job.kind == LSU_ATOMIC) compare_q <= compare_i;
       done_q <= final_pass ? '0 : done_q | chosen | along;
-      any_global_q <= !ends && (any_global_q || is_global);
-      any_shared_q <= !ends && (any_shared_q || is_shared);
-      global_request_o <= is_global && !any_global_q;
-      shared_request_o <= is_shared && !any_shared_q;
-      shared_pass_o <= is_shared;
+      notes_o <= '{fresh: 1'b1, is_local: group_i.is_local, shared: is_shared,
+                   again: (done_q & group_i.shared) != '0};
     end
-    if (!rst_ni) begin
-      {pass_q.valid, done_q, any_global_q, any_shared_q} <= '0;
-      {global_request_o, shared_request_o, shared_pass_o} <= '0;
-    end
+    if (!rst_ni) {pass_q.valid, done_q, notes_o.fresh} <= '0;
   end
 endmodule

@@ -19,7 +19,7 @@ module ws_lsu import ws_config_pkg::*, ws_pkg::*, ws_memory_pkg::*; (
   input  lsu_reply_t            reply_i,            // from the banks, for the copy unit
   input  lanes_t                reply_data_i,
   output fault_t                fault_o,
-  output logic                  global_request_o, shared_request_o, shared_pass_o
+  output access_events_t        events_o
 );
   logic [Partitions-1:0] requests, reads, pops;
   lsu_plan_t             plans[Partitions];
@@ -89,10 +89,15 @@ module ws_lsu import ws_config_pkg::*, ws_pkg::*, ws_memory_pkg::*; (
     .compare_o(group_compare), .group_rdy_i(group_rdy), .fault_o
   );
 
+  pass_notes_t notes;
+
   ws_coalescer u_coalescer (
     .clk_i, .rst_ni, .group_i(group), .rows_i(rows), .slots_i(group_slots), .data_i(group_data),
     .compare_i(group_compare), .group_rdy_o(group_rdy), .next_o, .next_rows_o, .others_o,
-    .pass_o, .slots_o, .data_o, .compare_o, .pass_rdy_i,
-    .global_request_o, .shared_request_o, .shared_pass_o
+    .pass_o, .slots_o, .data_o, .compare_o, .pass_rdy_i, .notes_o(notes)
+  );
+
+  ws_access_meter u_meter (
+    .clk_i, .rst_ni, .notes_i(notes), .pass_i(pass_o), .others_i(others_o), .events_o
   );
 endmodule

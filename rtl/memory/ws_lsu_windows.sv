@@ -184,7 +184,7 @@ module ws_lsu_windows import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_memo
       end
       if (job.kind == LSU_ATOMIC) compare_q <= compare_i;
       group_q <= '{valid: 1'b1, job: job, pc: access_i.pc, constant: access_i.space == SPACE_CONST,
-                   shared: shared, outer: outer, peer: peer};
+                   is_local: access_i.space == SPACE_LOCAL, shared: shared, outer: outer, peer: peer};
       if (fault_q.fault == FAULT_NONE) begin
         fault_q <= '{fault: fault, partition: job.step.partition, warp: job.ticket.warp,
                      lane: access_i.bulk ? access_i.lane : address_thread(job.step, culprit),

@@ -62,8 +62,7 @@ module ws_memory import ws_config_pkg::*, ws_pkg::*, ws_memory_pkg::*; (
     .others_o(others),
     .pass_o(new_pass), .slots_o(new_slots), .data_o(new_data), .compare_o(new_compare),
     .pass_rdy_i(new_pass_rdy), .reply_i(reply), .reply_data_i(reply_data),
-    .fault_o, .global_request_o(events_o.global_request),
-    .shared_request_o(events_o.shared_request), .shared_pass_o(events_o.shared_pass)
+    .fault_o, .events_o(events_o.access)
   );
 
   // ---- L1, and the way to memory and back ----

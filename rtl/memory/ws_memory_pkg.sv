@@ -112,6 +112,7 @@ package ws_memory_pkg;
     lsu_job_t   job;
     pc_t        pc;
     logic       constant;  // the outer slots go to the constant cache, not to L1
+    logic       is_local;  // it is an LDL or an STL; only the counters care
     lane_mask_t shared, outer;
     lane_mask_t peer;      // these outer slots are in another block's shared memory
   } lsu_group_t;
@@ -128,6 +129,13 @@ package ws_memory_pkg;
     part_mask_t  parts;    // of that row
     logic [2:0]  quad;     // the row's 16 bytes that a constant pass reads
   } lsu_pass_t;
+
+  // What the coalescer tells the access meter about its pass.
+  typedef struct packed {
+    logic fresh;  // this is its first cycle
+    logic is_local, shared;
+    logic again;  // an earlier pass has served some of the group's shared slots
+  } pass_notes_t;
 
   // A load's pass may bring other lines, whose slots are in other columns. [0] is always empty: it
   // stands for the pass's own, so that each has the index of the tags that look it up.

@@ -15,7 +15,8 @@ module ws_control import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partitio
   output result_t      result_o,       // to writeback, for BSAVE
   output lanes_t       result_data_o,
   input  ready_t       result_rdy_i,
-  output fault_t       fault_o         // held until reset
+  output fault_t       fault_o,        // held until reset
+  output logic         branch_o, divergent_o  // for the counters
 );
   typedef enum logic [3:0] {
     GATHER,   // take the instruction's beats
@@ -300,6 +301,8 @@ module ws_control import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partitio
                         state: arriving_q && sets_q.bar.waits ? WARP_AT_BARRIER : state_q};
   assign arrival_o = arrival_q;
   assign fault_o = fault_q;
+  assign branch_o = phase_q == DECIDE && uop_q.opcode == OP_BRA;
+  assign divergent_o = branch_o && threads_q != '0 && rest != '0;
   assign result_data_o = {Lanes{absent}};
 
   always_comb begin

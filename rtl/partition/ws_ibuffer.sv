@@ -7,6 +7,7 @@ module ws_ibuffer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partitio
   input  decoded_t    decoded_i,      // from decode
   input  hazards_t    hazards_i,      // from the scoreboard
   input  entry_mask_t busy_i[Warps],
+  input  latencies_t  latencies_i[Warps],
   output room_t       room_o,         // to fetch
   output head_t       head_o[Warps],  // to the scheduler
   input  warp_mask_t  choice_i,       // from the scheduler: at most one, which issues on an advance
@@ -36,12 +37,17 @@ module ws_ibuffer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partitio
     logic [IbufferDepth-1:0] free_q;  // bit n is set if more than n slots are
     logic [2:0]  room;
     logic        push, pop;
+    entry_mask_t awaited;
 
     assign push = decoded_i.valid && decoded_i.warp == warp_t'(w);
     assign pop = choice_i[w] && advance_i;
     assign room = 3'(free_q) & few_free(busy_i[w]);
     assign {room_o.over[2][w], room_o.over[1][w], room_o.over[0][w]} = room;
+    assign awaited = free_q[IbufferDepth-1] ? busy_i[w] : waits_q[first_q[w]] & busy_i[w];
     assign head_o[w] = '{ready: !free_q[IbufferDepth-1] && (waits_q[first_q[w]] & busy_i[w]) == '0,
+                         empty: free_q[IbufferDepth-1],
+                         on_long: (awaited & latencies_i[w].long_latency) != '0,
+                         on_short: (awaited & latencies_i[w].short_latency) != '0,
                          unit: unit_q[first_q[w]], ordered: ordered_q[first_q[w]],
                          paired: Dual && paired_q[first_q[w]],
                          guards: GuardDelay != 0 ? guards_q[first_q[w]] : '0};

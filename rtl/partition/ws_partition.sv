@@ -70,6 +70,9 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   redirect_t         redirect;
   fault_t            fault;
   partition_events_t events;
+  latencies_t        latencies[Warps];
+  warp_mask_t        at_barrier, ending, eligible, guarded, queueing;
+  logic              const_miss;
 
   always_comb begin
     start = start_i;
@@ -84,7 +87,8 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   ws_warp_table u_warp_table (
     .clk_i, .rst_ni, .start_i(start), .pick_i(picked), .replay_i(replay), .stop_i(stop),
     .paired_i(paired), .redirect_i(redirect), .resume_i(resume_i.warps), .unfinished_i(unfinished),
-    .resident_o, .running_o(running), .pc_o(pc), .path_o(path), .context_o(fetch_context)
+    .resident_o, .running_o(running), .pc_o(pc), .path_o(path), .context_o(fetch_context),
+    .at_barrier_o(at_barrier), .ending_o(ending)
   );
 
   ws_fetch u_fetch (
@@ -104,13 +108,13 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
 
   ws_scoreboard u_scoreboard (
     .clk_i, .rst_ni, .decoded_i(decoded), .hazards_o(hazards), .early_i(early),
-    .written_i(written), .busy_o(busy)
+    .written_i(written), .busy_o(busy), .latencies_o(latencies)
   );
 
   ws_ibuffer u_ibuffer (
     .clk_i, .rst_ni, .decoded_i(decoded), .hazards_i(hazards), .busy_i(busy), .room_o(room),
     .head_o(head), .choice_i(choice), .advance_i(issue_rdy.ready), .instr_o(instr), .entry_o(entry),
-    .rider_o(rider), .rider_entry_o(rider_entry)
+    .rider_o(rider), .rider_entry_o(rider_entry), .latencies_i(latencies)
   );
 
   ws_guard_link u_guard_link (.clk_i, .rst_ni, .write_i(pred_write), .fresh_o(fresh));
@@ -126,7 +130,8 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
     .fresh_i(fresh), .tensor_room_i(tensor_room),
     .tensor_took_i(uop.valid && uop.unit == UNIT_TENSOR && uop.last && tensor_rdy.ready),
     .ordered_i('{status_i.ordered, status_i.ordered_warp}), .unordered_o(unordered),
-    .issue_o(issue), .choice_o(choice), .paired_o(issued_pair), .issue_rdy_i(issue_rdy)
+    .issue_o(issue), .choice_o(choice), .paired_o(issued_pair), .issue_rdy_i(issue_rdy),
+    .eligible_o(eligible), .guarded_o(guarded), .queueing_o(queueing)
   );
 
   // ---- Operands ----
@@ -137,7 +142,7 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
     .rider_i(rider), .rider_entry_i(rider_entry),
     .reads_o(reads), .reads_rdy_i(reads_rdy), .uop_o(sequenced), .rider_o(sequenced_rider),
     .req_o(const_req_o), .req_rdy_i(const_req_rdy_i), .refill_i(const_refill_i),
-    .threads_o(events.threads), .reuse_hits_o(events.reuse_hits)
+    .threads_o(events.threads), .reuse_hits_o(events.reuse_hits), .const_miss_o(const_miss)
   );
 
   ws_collector u_collector (
@@ -204,7 +209,8 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
     .clk_i, .rst_ni, .uop_i(uop), .operands_i(operands), .uop_rdy_o(control_rdy),
     .path_i(path), .redirect_o(redirect), .arrival_o, .arrival_rdy_i,
     .result_o(result[BY_CONTROL]), .result_data_o(result_data[BY_CONTROL]),
-    .result_rdy_i(result_rdy[BY_CONTROL]), .fault_o(fault)
+    .result_rdy_i(result_rdy[BY_CONTROL]), .fault_o(fault),
+    .branch_o(events.branch), .divergent_o(events.divergent)
   );
 
   // While there is a rider, the other dispatch register is empty or holds a lane unit's uop.
@@ -224,8 +230,17 @@ module ws_partition import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
     fault_o.partition = Index;
   end
 
+  // ---- For the counters ----
+
+  ws_stalls u_stalls (
+    .resident_i(resident_o), .running_i(running), .at_barrier_i(at_barrier), .ending_i(ending),
+    .head_i(head), .has_room_i(room.over[0]), .eligible_i(eligible), .choice_i(choice),
+    .guarded_i(guarded), .queueing_i(queueing), .advance_i(issue_rdy.ready),
+    .const_miss_i(const_miss), .stalled_o(events.stalled)
+  );
+
+  assign events.resident = resident_o;
+  assign events.work = work_of(sequenced, sequenced_rider);
   assign events.issued = 2'(issue.valid) << issued_pair;
-  assign events.tensor_done = result[BY_TENSOR].valid && result[BY_TENSOR].last &&
-                              result_rdy[BY_TENSOR].ready;
   always_ff @(posedge clk_i) events_o <= rst_ni ? events : '0;
 endmodule

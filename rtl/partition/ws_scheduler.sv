@@ -16,7 +16,10 @@ module ws_scheduler import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   output issue_t      issue_o,        // combinational
   output warp_mask_t  choice_o,       // the warp that issues if the sequencer is free, as a mask
   output logic        paired_o,       // and it has a rider
-  input  ready_t      issue_rdy_i
+  input  ready_t      issue_rdy_i,
+  output warp_mask_t  eligible_o,     // for the stall reasons: these could issue,
+  output warp_mask_t  guarded_o,      // these wait for a guard,
+  output warp_mask_t  queueing_o      // and these for the load/store unit
 );
   unit_mask_t resting, cooling, free, sent;  // sent has the unit that is issued to
   warp_mask_t eligible, choice, issued, paired;
@@ -28,8 +31,13 @@ module ws_scheduler import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
     for (int w = 0; w < Warps; w++) begin
       eligible[w] = head_i[w].ready && free[head_i[w].unit] && (head_i[w].guards & fresh_i[w]) == '0 &&
                     !(head_i[w].ordered && unordered_o[w]) && (!paired[w] || free[UNIT_MEMORY]);
+      guarded_o[w] = (head_i[w].guards & fresh_i[w]) != '0;
+      queueing_o[w] = (head_i[w].ordered && unordered_o[w]) ||
+                      ((head_i[w].unit == UNIT_MEMORY || paired[w]) && !free[UNIT_MEMORY]);
     end
   end
+
+  assign eligible_o = eligible;
 
   ws_policy u_policy (
     .clk_i, .rst_ni, .started_i, .eligible_i(eligible), .taken_i(issue_o.valid), .choice_o(choice)

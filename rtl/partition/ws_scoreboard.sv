@@ -4,13 +4,14 @@
 // Writing what an earlier instruction reads needs no check: a warp's operands are read in order.
 `include "rtl/pkg/ws_assert.svh"
 
-module ws_scoreboard import ws_config_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
+module ws_scoreboard import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
   input  logic        clk_i, rst_ni,
   input  decoded_t    decoded_i,
   output hazards_t    hazards_o,         // combinational
   input  wake_t       early_i,           // from the reservations: the result can be caught in time
   input  wake_t       written_i[Writers],  // from writeback
-  output entry_mask_t busy_o[Warps]
+  output entry_mask_t busy_o[Warps],
+  output latencies_t  latencies_o[Warps]
 );
   typedef struct packed {
     group_t rd;
@@ -29,6 +30,12 @@ module ws_scoreboard import ws_config_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
     return hazard || (on.pd != PT && (on.pd == instr.guard || on.pd == instr.ps ||
                                       on.pd == instr.pq || on.pd == instr.pd));
   endfunction
+
+  task automatic note_latency(entry_t entry, unit_e unit, opcode_e opcode);
+    logic near = opcode inside {OP_LDS, OP_LDSM, OP_ATOMS, OP_LDC};
+    latencies_o[decoded_i.warp].long_latency[entry] <= unit == UNIT_MEMORY && !near;
+    latencies_o[decoded_i.warp].short_latency[entry] <= near || unit inside {UNIT_SFU, UNIT_WARP};
+  endtask
 
   assign taking = decoded_i.valid && decoded_i.instr.tracked;
   assign paired = Dual && decoded_i.valid && decoded_i.rider.valid;
@@ -66,10 +73,12 @@ module ws_scoreboard import ws_config_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
     if (taking) begin
       pending_q[decoded_i.warp][hazards_o.entry] <=
           '{rd: decoded_i.instr.rd, pd: decoded_i.instr.pd, hold: decoded_i.ordering.hold};
+      note_latency(hazards_o.entry, decoded_i.instr.unit, decoded_i.instr.opcode);
     end
     if (rider_taking) begin
       pending_q[decoded_i.warp][hazards_o.rider_entry] <=
           '{rd: decoded_i.rider.instr.rd, pd: PT, hold: 1'b0};
+      note_latency(hazards_o.rider_entry, UNIT_MEMORY, decoded_i.rider.instr.opcode);
     end
     busy_q <= busy_d;
     if (!rst_ni) busy_q <= '{default: '0};

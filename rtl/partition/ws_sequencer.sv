@@ -21,7 +21,8 @@ module ws_sequencer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   input  ready_t       req_rdy_i,
   input  refill_t      refill_i,
   output logic [6:0]   threads_o,       // of the instructions that are leaving; otherwise 0
-  output logic [1:0]   reuse_hits_o
+  output logic [1:0]   reuse_hits_o,
+  output logic         const_miss_o
 );
   issue_t     issue_q;
   beat_t      beat_q;
@@ -33,6 +34,7 @@ module ws_sequencer import ws_config_pkg::*, ws_isa_pkg::*, ws_pkg::*, ws_partit
   assign last_step = step_q == instr_i.last_step;
   assign last = last_step && beat_q == beat_t'(Beats - 1);
   assign going = issue_q.valid && reads_rdy_i.ready && (!constant || const_hit);
+  assign const_miss_o = issue_q.valid && constant && !const_hit;
   assign issue_rdy_o.ready = !issue_q.valid || (going && last);
   assign threads_o = going && last ? 7'($countones(path_i[issue_q.warp])) << rider_i.valid : '0;
 

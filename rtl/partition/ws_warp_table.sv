@@ -12,7 +12,7 @@ module ws_warp_table import ws_config_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
   input  redirect_t    redirect_i,        // from the control unit
   input  warp_mask_t   resume_i,          // from the barrier unit
   input  warp_mask_t   unfinished_i,      // warps with results or accesses in flight
-  output warp_mask_t   resident_o, running_o,
+  output warp_mask_t   resident_o, running_o, at_barrier_o, ending_o,
   output pc_t          pc_o[Warps],
   output thread_mask_t path_o[Warps],
   output context_t     context_o          // of the warp picked in the last cycle
@@ -29,6 +29,8 @@ module ws_warp_table import ws_config_pkg::*, ws_pkg::*, ws_partition_pkg::*; (
   for (genvar w = 0; w < Warps; w++) begin : g_warp
     assign resident_o[w] = state_q[w] != WARP_IDLE;
     assign running_o[w] = state_q[w] == WARP_RUNNING;
+    assign at_barrier_o[w] = state_q[w] == WARP_AT_BARRIER;
+    assign ending_o[w] = state_q[w] == WARP_ENDING;
 
     always_ff @(posedge clk_i) begin
       if (starting && start_i.warp == warp_t'(w)) begin

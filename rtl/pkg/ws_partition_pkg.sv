@@ -162,6 +162,12 @@ package ws_partition_pkg;
     entry_mask_t waits;  // those that it, or its rider, must wait for
   } hazards_t;
 
+  // Which of a warp's scoreboard entries are for slow results. Only its stall reason depends on it.
+  typedef struct packed {
+    entry_mask_t long_latency;   // from global or local memory
+    entry_mask_t short_latency;  // from the rest of memory, the warp unit or the SFU
+  } latencies_t;
+
   // Frees a scoreboard entry.
   typedef struct packed {
     logic   valid;
@@ -172,6 +178,8 @@ package ws_partition_pkg;
   // The oldest instruction in a warp's buffer.
   typedef struct packed {
     logic       ready;   // it is there, and has no hazard
+    logic       empty;
+    logic       on_long, on_short;  // it waits for such a result; if empty, the warp has one to come
     unit_e      unit;
     logic       ordered;
     logic       paired;  // it has a rider
@@ -273,12 +281,42 @@ package ws_partition_pkg;
     logic [9:0] y, x;
   } tid_t;
 
-  // What happened in a partition in the last cycle, for the counters.
+  // ---- For the counters ----
+
+  typedef warp_mask_t [Stalls-1:0] stalls_t;  // by stall_e
+
+  // The uop that a sequencer sends. All is zero without one.
   typedef struct packed {
+    logic                     uop, last, rider;
+    unit_e                    unit;
+    logic [$clog2(Lanes)+1:0] enabled;  // threads, counted in the last step of their beat
+    logic [$clog2(Lanes)+2:0] flops;
+  } work_t;
+
+  function automatic work_t work_of(uop_t uop, uop_t rider);
+    work_t work = '{uop: 1'b1, last: uop.last, rider: rider.valid, unit: uop.unit, default: '0};
+    if (!uop.valid) return '0;
+    if (!uop.last_step) return work;
+    work.enabled = $bits(work.enabled)'($countones(uop.active));
+    case (uop.opcode)
+      OP_FADD, OP_FMUL, OP_DADD, OP_DMUL:   work.flops = $bits(work.flops)'(work.enabled);
+      OP_FFMA, OP_DFMA, OP_HADD2, OP_HMUL2: work.flops = $bits(work.flops)'(work.enabled) << 1;
+      OP_HFMA2:                             work.flops = $bits(work.flops)'(work.enabled) << 2;
+      default:                              work.flops = '0;
+    endcase
+    if (rider.valid) work.enabled += $bits(work.enabled)'($countones(rider.active));
+    return work;
+  endfunction
+
+  // What happened in a partition in the last cycle.
+  typedef struct packed {
+    warp_mask_t resident;
+    stalls_t    stalled;
+    work_t      work;
     logic [1:0] issued;
     logic [6:0] threads;
     logic [1:0] reuse_hits;
-    logic       bank_conflict, l0_miss, tensor_done, tensor_busy;
+    logic       branch, divergent, bank_conflict, l0_miss, tensor_busy;
   } partition_events_t;
 
 endpackage

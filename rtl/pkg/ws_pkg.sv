@@ -259,12 +259,25 @@ package ws_pkg;
     logic [63:0] address;
   } fault_t;
 
+  typedef enum logic [1:0] {ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC} access_op_e;
+
+  // One pass of the load/store unit, for the counters. All is zero without one.
+  typedef struct packed {
+    logic       pass;
+    access_op_e op;
+    logic       is_local;
+    logic       request;  // it is its instruction's first to global or local memory
+    logic [4:0] sectors;  // that it touches there
+    logic [7:0] excess;   // with the last pass: the instruction's sectors beyond the fewest possible
+    logic       shared_request, shared_pass;
+    logic       conflict;  // a bank conflict left these slots over
+  } access_events_t;
+
   // One-cycle pulses, for the counters.
   typedef struct packed {
-    logic global_request;
+    access_events_t access;
     logic [$clog2(L1Lookups)+2:0] l1_hit;  // counts of sectors
     logic [2:0] l1_miss;
-    logic shared_request, shared_pass;
     logic icache_miss, const_miss;
   } memory_events_t;
 

@@ -54,8 +54,8 @@ triad_levels_off_near_the_dram_bandwidth() {
   local sms moved percent
   for sms in $2; do
     measure tb/programs/bench/triad.cu "$1" --sms "$sms" --cold "${@:3}"
-    moved=$((8 * $1 + $(measured dram_write_bytes)))
-    (($(measured dram_read_bytes) >= 8 * $1)) || fail "DRAM did not supply both inputs"
+    moved=$((8 * $1 + $(measured dram__bytes_write)))
+    (($(measured dram__bytes_read) >= 8 * $1)) || fail "DRAM did not supply both inputs"
     percent=$((100 * moved / ($(measured cycles) * $(measured dram_bandwidth))))
     echo "triad $1 on $sms SMs, ${*:3}: $percent% of dram_bandwidth"
     ((percent >= 85 && percent <= 100)) || fail "that is not from 85% to 100%"

@@ -20,10 +20,10 @@ a_camping_stride_is_slow_only_without_the_hash() {
 
 cold_empties_l2() {
   measure tb/programs/bench/triad.cu 4096
-  expect_equal "bytes from DRAM, after a copy" "$(measured dram_read_bytes)" 0
+  expect_equal "bytes from DRAM, after a copy" "$(measured dram__bytes_read)" 0
   measure tb/programs/bench/triad.cu 4096 --cold
-  (($(measured dram_read_bytes) >= 8 * 4096)) || fail "L2 kept the inputs"
-  expect_equal "writes" "$(measured l2_writes)" $((4 * 4096 / 32))
+  (($(measured dram__bytes_read) >= 8 * 4096)) || fail "L2 kept the inputs"
+  expect_equal "writes" "$(measured lts__t_sectors_op_write)" $((4 * 4096 / 32))
 }
 
 kernels_share_an_sm_and_keep_their_output_apart() {

@@ -37,7 +37,7 @@ the_command_takes_plain_numbers() {
 # The table fits lab's L1, unless shared memory takes all that it may.
 a_kernels_preference_sets_its_l1() {
   expect_status 0 warpstep run --stats "$tmp/stats.json" "$program" -- split
-  expect_equal "sectors missed" "$(grep -o '"l1_misses": *[0-9]*' "$tmp/stats.json" |
+  expect_equal "sectors missed" "$(grep -o '"l1tex__t_sectors_lookup_miss": *[0-9]*' "$tmp/stats.json" |
     cut -d: -f2 | xargs)" "2048 4096 2048 4096 2048"
 }
 

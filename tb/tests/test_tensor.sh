@@ -18,7 +18,7 @@ figure() { json_number <(sed -n "/\"name\": \"$1\"/,\$p" "$tmp/stats.json") "$2"
 at_least() { ((100 * $2 >= $1 * $3)) || fail "$2 is less than $1% of $3"; }
 
 # tensor_busy KERNEL PERCENT: over the whole launch, on lab's four partitions.
-tensor_busy() { at_least "$2" "$(figure "$1" tensor_busy_cycles)" $((4 * $(figure "$1" cycles))); }
+tensor_busy() { at_least "$2" "$(figure "$1" smsp__pipe_tensor_cycles_active)" $((4 * $(figure "$1" cycles))); }
 
 # rate KERNEL PEAK: it does 95% of PEAK multiply-adds a cycle, by its own count of them.
 rate() { at_least 95 "$(sed -n "s/^$1 //p" "$tmp/out")" $(($2 * $(figure "$1" cycles))); }

@@ -174,7 +174,7 @@ void bench_cycle(bench_t *b) {
   const memory_events_t *events = ws_memory_events(&b->dut);
   b->seen.l1_hits += events->l1_hit;
   b->seen.l1_misses += events->l1_miss;
-  b->seen.shared_passes += events->shared_pass;
+  b->seen.shared_passes += events->access.shared_pass;
   b->start.valid = false;
   b->flush = (flush_t){0};
   b->cycle++;
