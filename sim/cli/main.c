@@ -22,6 +22,7 @@ static const struct {
     {"disasm", ws_command_disasm, "print machine code, PTX or CUDA as assembly"},
     {"config", ws_command_config, "print a configuration, and its peak rates"},
     {"occupancy", ws_command_occupancy, "say how many blocks an SM holds, and what limits them"},
+    {"fuzz", ws_command_fuzz, "run random programs in lockstep and against func"},
     {"supported", ws_command_supported, "list the supported runtime calls and PTX instructions"},
     {"doctor", ws_command_doctor, "say which tools are missing, and how to get them"},
 };
@@ -43,7 +44,7 @@ static int dispatch(const char *name, char **words) {
     if (strcmp(name, commands[i].name) == 0) return commands[i].run(words);
     ws_spelling_offer(&spelling, commands[i].name);
   }
-  if (ws_is_among(name, "fuzz debug"))
+  if (ws_is_among(name, "debug"))
     ws_die(WS_STATUS_USAGE, "`warpstep %s` is not supported in this version", name);
   if (spelling.best)
     ws_die(WS_STATUS_USAGE, "unknown command %s; did you mean %s?", name, spelling.best);

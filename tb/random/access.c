@@ -1,157 +1,122 @@
 // Random memory accesses that cannot race: on a thread's own bytes, on the input that nobody
 // writes, or atomics whose order does not matter.
+#include "cmodel/util/alloc.h"
 #include "tb/random/generator.h"
 
-typedef struct {
-  uint32_t mods, bytes;
-  uint8_t data; // a register group of that size
-} width_t;
-
-static width_t width_of(generator_t *g, uint32_t choice) {
-  uint32_t bytes = ws_isa_width_bytes(choice);
-  return (width_t){WS_MOD_SET(WIDTH, choice), bytes, data_group(g, (bytes + 3) / 4)};
-}
-
-static width_t word_width(generator_t *g) { return width_of(g, below(g, WS_WIDTH_B128 + 1)); }
+static const layout_t one_quad = {0, 0}, side_by_side = {0, QUAD};
 
 static width_t any_width(generator_t *g) {
   return one_in(g, 3) ? width_of(g, WS_WIDTH_U8 + below(g, 4)) : word_width(g);
 }
 
-static uint32_t own_offset(generator_t *g, width_t width) {
-  return below(g, OWN_BYTES / width.bytes) * width.bytes;
+static uint32_t own_offset(generator_t *g, layout_t layout, uint32_t bytes) {
+  uint32_t quad = below(g, OWN_QUADS);
+  return quad * layout.quad + below(g, QUAD / bytes) * bytes;
 }
 
-static uint32_t maybe_strong(generator_t *g) { return WS_MOD_SET(STRONG, one_in(g, 4)); }
+static void emit_and_observe(generator_t *g, ws_insn_t insn) {
+  ws_put_guarded(g, insn);
+  if (one_in(g, 2)) ws_put_sum(g, insn.rd, 1);
+}
 
-static void load_or_store(generator_t *g, ws_opcode_e load, ws_opcode_e store, uint8_t address,
-                          uint32_t mods) {
+// A few in a row, so that they meet in the queues.
+static void loads_and_stores(generator_t *g, ws_opcode_e load, ws_opcode_e store, uint8_t address,
+                             uint32_t base, layout_t layout) {
+  do {
+    width_t width = any_width(g);
+    uint32_t offset = base + own_offset(g, layout, width.bytes);
+    uint32_t mods = width.mods | (load == WS_OP_LDL ? 0 : maybe_strong(g));
+    emit_and_observe(g, transfer(one_in(g, 2) ? load : store, mods, width.data, address, offset));
+  } while (one_in(g, 3));
+}
+
+void ws_random_global(generator_t *g) {
+  loads_and_stores(g, WS_OP_LDG, WS_OP_STG, R_GLOBAL, 0, g->global);
+}
+
+void ws_random_shared(generator_t *g) {
+  loads_and_stores(g, WS_OP_LDS, WS_OP_STS, R_SHARED, 0, g->shared);
+}
+
+void ws_random_local(generator_t *g) {
+  if (!g->local_bytes) return;
+  loads_and_stores(g, WS_OP_LDL, WS_OP_STL, WS_RZ, g->local_bytes - OWN_BYTES, side_by_side);
+}
+
+// Points each lane at its own bytes, in the space that its predicates choose.
+static void point_anywhere(generator_t *g, bool local_too) {
+  uint8_t to_shared = data_predicate(g), to_local = data_predicate(g);
+  ws_put(g, operation(WS_OP_MOV64, R_ADDRESS, R_GLOBAL, WS_RZ, WS_RZ));
+  ws_put(g, when(to_shared, operation(WS_OP_MOV, R_ADDRESS, R_SHARED, WS_RZ, WS_RZ)));
+  ws_put(g, when(to_shared, constant(R_ADDRESS + 1, WS_SHARED_WINDOW)));
+  if (!local_too) return;
+  ws_put(g, when(to_local, constant(R_ADDRESS, g->local_bytes - OWN_BYTES)));
+  ws_put(g, when(to_local, constant(R_ADDRESS + 1, WS_LOCAL_WINDOW)));
+}
+
+void ws_random_generic(generator_t *g) {
+  point_anywhere(g, g->local_bytes);
+  loads_and_stores(g, WS_OP_LD, WS_OP_ST, R_ADDRESS, 0, one_quad);
+}
+
+void ws_random_gather(generator_t *g) {
   width_t width = any_width(g);
-  ws_insn_t insn = one_in(g, 2) ? operation(load, width.data, address, WS_RZ, WS_RZ)
-                                : operation(store, WS_RZ, address, width.data, WS_RZ);
-  emit(g,
-       ws_random_guard(g, with_offset(with_mods(insn, width.mods | mods), own_offset(g, width))));
+  ws_put_input_pointer(g, width.bytes);
+  emit_and_observe(g, transfer(WS_OP_LDG, width.mods | maybe_strong(g), width.data, R_ADDRESS, 0));
 }
 
-// Points each lane at its own bytes in a space of its own.
-static void generic_access(generator_t *g) {
-  emit(g, operation(WS_OP_MOV64, R_ADDRESS, R_OUTPUT, WS_RZ, WS_RZ));
-  for (int local = 0; local < 2; local++) {
-    ws_insn_t low = operation(WS_OP_MOV, R_ADDRESS, local ? WS_RZ : R_SHARED, WS_RZ, WS_RZ);
-    ws_insn_t high = with_imm(operation(WS_OP_MOV, R_ADDRESS + 1, WS_RZ, WS_RZ, WS_RZ), 0,
-                              WS_IMM_VALUE, local ? WS_LOCAL_WINDOW : WS_SHARED_WINDOW);
-    low.guard = high.guard = (uint8_t)below(g, P_TEST);
-    emit(g, low);
-    emit(g, high);
-  }
-  load_or_store(g, WS_OP_LD, WS_OP_ST, R_ADDRESS, maybe_strong(g));
-}
-
-// Leaves in R_SCRATCH an aligned offset that the data chooses, below a power of two.
-static void scatter(generator_t *g, uint32_t bytes, uint32_t bound) {
-  emit_scale(g, WS_OP_IMAD, R_SCRATCH, one_in(g, 3) ? R_TID : data_group(g, 1), bytes, WS_RZ);
-  emit_and(g, R_SCRATCH, R_SCRATCH, bound - bytes);
-}
-
-static void point_into(generator_t *g, uint32_t bytes, uint32_t bound) {
-  scatter(g, bytes, bound);
-  emit_pointer(g, R_ADDRESS);
-  emit_scale(g, WS_OP_IMAD_WIDE, R_ADDRESS, R_SCRATCH, 1, R_ADDRESS);
-}
-
-static void gather(generator_t *g) {
+void ws_random_constant(generator_t *g) {
   width_t width = any_width(g);
-  point_into(g, width.bytes, WS_RANDOM_INPUT_BYTES >> below(g, 10));
-  ws_insn_t load = operation(WS_OP_LDG, width.data, R_ADDRESS, WS_RZ, WS_RZ);
-  emit(g, ws_random_guard(g, with_mods(load, width.mods | maybe_strong(g))));
+  ws_put_scatter(g, width.bytes, g->kernel->program.constants_size);
+  emit_and_observe(
+      g, transfer(WS_OP_LDC, width.mods, width.data, R_SCRATCH, UINT32_C(1) << WS_CONST_BANK_BIT));
 }
 
-static void indexed_constant(generator_t *g) {
-  width_t width = any_width(g);
-  scatter(g, width.bytes, g->program->constants_size);
-  ws_insn_t load = with_mods(operation(WS_OP_LDC, width.data, R_SCRATCH, WS_RZ, WS_RZ), width.mods);
-  emit(g, ws_random_guard(g, with_offset(load, UINT32_C(1) << WS_CONST_BANK_BIT)));
-}
-
-static void copy_in(generator_t *g) {
-  for (uint32_t offset = 0; offset < OWN_BYTES; offset += 16 * (1 + below(g, 3))) {
-    width_t width = word_width(g);
-    bool zero_fill = one_in(g, 3);
-    point_into(g, width.bytes, WS_RANDOM_INPUT_BYTES >> below(g, 10));
-    emit_and(g, R_SCRATCH, data_group(g, 1), width.bytes - 1);
-    uint32_t mods =
-        width.mods | maybe_strong(g) | WS_MOD_SET(ZFILL, zero_fill) | WS_MOD_SET(WORDS, offset / 4);
-    ws_insn_t copy =
-        operation(WS_OP_LDGSTS, WS_RZ, R_ADDRESS, R_SHARED, zero_fill ? R_SCRATCH : WS_RZ);
-    emit(g, ws_random_guard(g, with_mods(copy, mods)));
-  }
-  emit(g, ws_isa_blank(WS_OP_LDGDEPBAR));
-  ws_random_instruction(g, WS_UNIT_FP32);
-  emit(g, ws_isa_blank(WS_OP_DEPBAR));
-}
-
-static void own_atomic(generator_t *g) {
-  bool shared = one_in(g, 2);
+uint32_t ws_random_atomic_mods(generator_t *g, bool shared) {
   uint32_t atomic = below(g, (shared ? WS_ATOMIC_CAS : WS_ATOMIC_BADD2) + 1);
-  bool wide = (atomic == WS_ATOMIC_EXCH || atomic == WS_ATOMIC_CAS) && one_in(g, 2);
+  bool swaps = atomic == WS_ATOMIC_EXCH || atomic == WS_ATOMIC_CAS;
+  bool may_be_wide = swaps || (!shared && atomic <= WS_ATOMIC_FADD);
+  return WS_MOD_SET(ATOMIC, atomic) | WS_MOD_SET(WIDTH, may_be_wide && one_in(g, 2));
+}
+
+void ws_random_atomic(generator_t *g) {
+  const struct {
+    ws_opcode_e opcode, load;
+    uint8_t address;
+    layout_t layout;
+  } spaces[] = {{WS_OP_ATOMG, WS_OP_LDG, R_GLOBAL, g->global},
+                {WS_OP_ATOMS, WS_OP_LDS, R_SHARED, g->shared},
+                {WS_OP_ATOM, WS_OP_LD, R_ADDRESS, one_quad}},
+    *space = &spaces[below(g, WS_COUNT_OF(spaces))];
+  if (space->opcode == WS_OP_ATOM) point_anywhere(g, false);
+  uint32_t mods = ws_random_atomic_mods(g, space->opcode != WS_OP_ATOMG);
+  width_t old = width_of(g, WS_MOD(mods, WIDTH)), operand = width_of(g, WS_MOD(mods, WIDTH));
+  uint32_t offset = own_offset(g, space->layout, old.bytes);
+  uint8_t compare = WS_RZ;
+  if (WS_MOD(mods, ATOMIC) == WS_ATOMIC_CAS) { // some lanes are to find what they expect
+    compare = data_group(g, old.bytes / 4);
+    ws_put_guarded(g, transfer(space->load, old.mods, compare, space->address, offset));
+  }
+  ws_insn_t insn = operation(space->opcode, one_in(g, 4) ? WS_RZ : old.data, space->address,
+                             operand.data, compare);
+  emit_and_observe(g, with_offset(with_mods(insn, mods), offset));
+}
+
+void ws_random_total(generator_t *g) {
+  static const uint32_t atomics[] = {WS_ATOMIC_ADD,  WS_ATOMIC_MIN, WS_ATOMIC_MAX, WS_ATOMIC_UMIN,
+                                     WS_ATOMIC_UMAX, WS_ATOMIC_AND, WS_ATOMIC_OR,  WS_ATOMIC_XOR};
+  uint32_t part = below(g, WS_COUNT_OF(atomics));
+  bool shared = one_in(g, 2), wide = !shared && one_in(g, 2);
   width_t width = width_of(g, wide ? WS_WIDTH_B64 : WS_WIDTH_B32);
-  uint32_t size = width.bytes / 4;
-  ws_insn_t insn =
-      operation(shared ? WS_OP_ATOMS : WS_OP_ATOMG, width.data, shared ? R_SHARED : R_OUTPUT,
-                data_group(g, size), atomic == WS_ATOMIC_CAS ? data_group(g, size) : WS_RZ);
-  insn = with_mods(insn, width.mods | WS_MOD_SET(ATOMIC, atomic));
-  emit(g, ws_random_guard(g, with_offset(insn, own_offset(g, width))));
+  ws_insn_t insn = shared ? operation(WS_OP_ATOMS, WS_RZ, R_SCRATCH, width.data, WS_RZ)
+                          : operation(WS_OP_ATOMG, WS_RZ, R_ADDRESS, width.data, WS_RZ);
+  insn.mods = width.mods | WS_MOD_SET(ATOMIC, atomics[part]);
+  insn.imm = shared ? SHARED_TOTALS + part * QUAD : OUTPUT_TOTALS + (2 * part + wide) * 2 * QUAD;
+  ws_put_scatter(g, width.bytes, shared ? QUAD : 2 * QUAD);
+  if (!shared) ws_put_pointer(g, R_ADDRESS, OUTPUT, R_SCRATCH, 1);
+  ws_put_guarded(g, insn);
 }
 
-static void add_to_totals(generator_t *g) {
-  uint8_t value = data_group(g, 1);
-  if (one_in(g, 2)) {
-    scatter(g, 4, SHARED_BYTES - SHARED_TOTALS);
-    emit(g, with_offset(operation(WS_OP_ATOMS, WS_RZ, R_SCRATCH, value, WS_RZ), SHARED_TOTALS));
-  } else {
-    point_into(g, 4, WS_RANDOM_TOTAL_BYTES);
-    emit(g, with_offset(operation(WS_OP_ATOMG, WS_RZ, R_ADDRESS, value, WS_RZ),
-                        WS_RANDOM_INPUT_BYTES));
-  }
-}
-
-void ws_random_access(generator_t *g) {
-  switch (below(g, 16)) {
-  case 0: generic_access(g); break;
-  case 1: indexed_constant(g); break;
-  case 2: copy_in(g); break;
-  case 3: own_atomic(g); break;
-  case 4: add_to_totals(g); break;
-  case 5: emit(g, with_mods(ws_isa_blank(WS_OP_MEMBAR), WS_MOD_SET(SCOPE, below(g, 2)))); break;
-  case 6:
-  case 7: load_or_store(g, WS_OP_LDL, WS_OP_STL, WS_RZ, 0); break;
-  case 8:
-  case 9: gather(g); break;
-  case 10:
-  case 11:
-  case 12: load_or_store(g, WS_OP_LDS, WS_OP_STS, R_SHARED, 0); break;
-  default: load_or_store(g, WS_OP_LDG, WS_OP_STG, R_OUTPUT, maybe_strong(g));
-  }
-}
-
-void ws_random_exchange(generator_t *g) {
-  bool whole_warps = g->threads % WS_WARP_SIZE == 0;
-  width_t width = word_width(g);
-  uint32_t matrices = width.mods | WS_MOD_SET(TRANS, below(g, 2));
-  if (whole_warps && one_in(g, 3)) {
-    emit(g, with_imm(ws_isa_blank(WS_OP_WARPSYNC), 0, WS_IMM_VALUE, UINT32_MAX));
-    emit(g, with_mods(operation(WS_OP_STSM, WS_RZ, R_SHARED, width.data, WS_RZ), matrices));
-  }
-  ws_insn_t bar = with_mods(ws_isa_blank(WS_OP_BAR), WS_MOD_SET(BARRIER, below(g, WS_BARRIERS)));
-  bar.ps = (uint8_t)below(g, P_TEST);
-  emit(g, bar);
-  emit(g, with_mods(operation(WS_OP_S2R, data_group(g, 1), WS_RZ, WS_RZ, WS_RZ),
-                    WS_MOD_SET(SPECIAL, WS_SPECIAL_VOTES)));
-  uint32_t written = OWN_BYTES << (31 - __builtin_clz(g->threads));
-  bool as_matrices = whole_warps && one_in(g, 2);
-  scatter(g, as_matrices ? 16 : width.bytes, written);
-  emit(g, with_mods(
-              operation(as_matrices ? WS_OP_LDSM : WS_OP_LDS, width.data, R_SCRATCH, WS_RZ, WS_RZ),
-              as_matrices ? matrices : width.mods));
-  emit(g, ws_isa_blank(WS_OP_BAR));
+void ws_random_fence(generator_t *g) {
+  ws_put_guarded(g, plain(WS_OP_MEMBAR, WS_MOD_SET(SCOPE, below(g, WS_SCOPE_ACQUIRE + 1))));
 }
