@@ -11,6 +11,7 @@ include mk/generate.mk
 include mk/run.mk
 include mk/test.mk
 include mk/compiler.mk
+include mk/fpga.mk
 include mk/fuzz.mk
 
 .PHONY: clean help

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cmodel/config/readout.h"
 #include "cmodel/generate/generate.h"
 #include "cmodel/util/alloc.h"
 #include "cmodel/util/text.h"
@@ -29,6 +30,7 @@ static const struct {
 } files[] = {
     {"rtl/pkg/ws_config_pkg.sv", write_toy_package},
     {"rtl/pkg/ws_isa_pkg.sv", ws_write_isa_package},
+    {"rtl/fpga/ws_settings_pkg.sv", ws_readout_write_package},
     {"docs/instructions.md", ws_write_instructions_page},
     {"docs/settings.md", ws_write_settings_page},
     {"rtl/exec/ws_mufu_table.svh", ws_write_mufu_rtl_table},

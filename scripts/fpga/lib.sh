@@ -1,4 +1,4 @@
-# What scripts/synth.sh and scripts/pnr.sh share: their options, and the Yosys flow.
+# What scripts/synth.sh, pnr.sh and fpga.sh share: their options, and the Yosys flow.
 # shellcheck shell=bash
 set -euo pipefail
 

@@ -1,8 +1,10 @@
-# Defines `nextpnr`, which runs the nextpnr-ecp5 on PATH. Debian 12 has none, so there it unpacks
+# Runs the nextpnr-ecp5 and ecppack on PATH. Debian 12 has no nextpnr-ecp5, so there this unpacks
 # Debian 13's, with its libraries, into the user's cache. Nothing here needs root.
 # shellcheck shell=bash
 
-unpacked=${WARPSTEP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/warpstep}/tools/nextpnr-trixie
+tool_cache=${WARPSTEP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/warpstep}/tools
+declare -A package_of=([nextpnr-ecp5]=nextpnr-ecp5 [ecppack]=fpga-trellis)
+declare -A unpacked=([nextpnr-ecp5]=$tool_cache/nextpnr-trixie [ecppack]=$tool_cache/trellis-trixie)
 
 debian_mirror() {
   # shellcheck disable=SC2016 # apt expands it
@@ -10,43 +12,77 @@ debian_mirror() {
     grep -m1 '/debian/*$'
 }
 
-# Runs in $unpacked. The mark is made last, so a killed fetch starts again.
-unpack_nextpnr() {
+# unpack PACKAGE, here. The mark is made last, so a killed fetch starts again.
+unpack() {
   local mirror archive
   local apt=(apt-get -o "Dir::Etc::sourcelist=$PWD/sources.list" -o "Dir::Etc::sourceparts=$PWD/none"
     -o "Dir::State::lists=$PWD/lists" -o "Dir::State::status=$PWD/status" -o "Dir::Cache=$PWD")
   [[ -e .complete ]] && return
-  mirror=$(debian_mirror) || die "apt's sources name no Debian mirror to fetch nextpnr-ecp5 from"
-  echo "fetching Debian 13's nextpnr-ecp5 from $mirror into $PWD" >&2
+  mirror=$(debian_mirror) || die "apt's sources name no Debian mirror to fetch $1 from"
+  echo "fetching Debian 13's $1 from $mirror into $PWD" >&2
   mkdir -p lists/partial archives/partial none
   : >status
   echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" \
     >sources.list
-  { "${apt[@]}" update && "${apt[@]}" install -yd --no-install-recommends nextpnr-ecp5; } \
-    >fetch.log 2>&1 || die "could not fetch nextpnr-ecp5:" "$(tail -n 5 fetch.log)"
+  { "${apt[@]}" update && "${apt[@]}" install -yd --no-install-recommends "$1"; } \
+    >fetch.log 2>&1 || die "could not fetch $1:" "$(tail -n 5 fetch.log)"
   for archive in archives/*.deb; do dpkg -x "$archive" root; done
-  # Its chip databases' path is built in: replace it with a relative one of the same length.
-  sed -i 's|/usr/share/nextpnr/|.////////////chips/|' root/usr/bin/nextpnr-ecp5
+  # nextpnr's chip databases' path is built in: replace it with a relative one of the same length.
+  [[ $1 != nextpnr-ecp5 ]] || sed -i 's|/usr/share/nextpnr/|.////////////chips/|' "root/usr/bin/$1"
   rm -rf archives lists ./*.bin
   touch .complete
 }
 
-find_nextpnr() {
-  command -v nextpnr-ecp5 >/dev/null && return
+# find_tool nextpnr-ecp5|ecppack
+find_tool() {
+  command -v "$1" >/dev/null && return
   grep -qsx VERSION_CODENAME=bookworm /etc/os-release ||
-    die "nextpnr-ecp5 is not on PATH" "Install it; Debian 13 and Ubuntu call the package nextpnr-ecp5."
-  mkdir -p "$unpacked"
-  (flock 9 && cd "$unpacked" && unpack_nextpnr) 9>"$unpacked/lock"
+    die "$1 is not on PATH" "Install it; Debian 13 and Ubuntu call the package ${package_of[$1]}."
+  mkdir -p "${unpacked[$1]}"
+  (flock 9 && cd "${unpacked[$1]}" && unpack "${package_of[$1]}") 9>"${unpacked[$1]}/lock"
 }
 
-nextpnr() {
-  if command -v nextpnr-ecp5 >/dev/null; then
-    nextpnr-ecp5 "$@"
-  else
-    local usr=$unpacked/root/usr lib loader
-    lib=$usr/lib/$(uname -m)-linux-gnu
-    ln -sfn "$usr/share/nextpnr" chips
-    loader=("$lib"/ld-linux-*.so.?)
-    PYTHONHOME=$usr "${loader[0]}" --library-path "$lib" "$usr/bin/nextpnr-ecp5" "$@"
+# run_tool nextpnr-ecp5|ecppack ARGUMENT...
+run_tool() {
+  local usr=${unpacked[$1]}/root/usr lib loader
+  if command -v "$1" >/dev/null; then
+    "$@"
+    return
   fi
+  lib=$usr/lib/$(uname -m)-linux-gnu
+  loader=("$lib"/ld-linux-*.so.?)
+  case $1 in
+    ecppack) set -- "$@" --db "$usr/share/trellis/database" ;;
+    *) ln -sfn "$usr/share/nextpnr" chips ;;
+  esac
+  PYTHONHOME=$usr "${loader[0]}" --library-path "$lib:$lib/trellis" "$usr/bin/$1" "${@:2}"
+}
+
+# place_and_route OPTION...: of netlist.json. Leaves pnr.log and report.json, whatever the clock.
+# shellcheck disable=SC2154 # lib.sh sets them
+place_and_route() {
+  run_tool nextpnr-ecp5 "$@" --package CABGA381 --json netlist.json --freq "$mhz" --seed "$seed" \
+    --placer-heap-beta 0.62 --placer-heap-timingweight 30 --timing-allow-fail \
+    --report report.json --detailed-timing-report >pnr.log 2>&1 && return
+  grep -E '^ERROR|[0-9]+/ *[0-9]+ +[0-9]{3,}%' pnr.log >&2 || tail -n 10 pnr.log >&2
+  echo "${0##*/}: nextpnr failed on $top; its log is $out/pnr.log" >&2
+  exit 1
+}
+
+# summarize TITLE: prints nextpnr's critical path and figures, and writes summary.json.
+summarize() {
+  awk -v title="$1" '
+    /Critical path report for clock/ { on_path = 1; print "critical path, in ns:" }
+    on_path && $4 == "Net" && $5 !~ /\$/ { printf "  %5.1f  %s\n", $3, $5 }
+    on_path && $4 == "Setup" { printf "  %5.1f  %s\n", $3, $5 }
+    on_path && /ns logic/ { on_path = 0; sub(/^Info: /, "  "); print }
+    $3 ~ /^[0-9]+\// { used[$2] = $3 + 0 }
+    /Max frequency for clock/ { mhz = $(NF - 5) }
+    END {
+      luts = used["TRELLIS_COMB:"]; ffs = used["TRELLIS_FF:"]
+      rams = used["DP16KD:"]; dsps = used["MULT18X18D:"]
+      printf "%s: %d LUT4, %d FF, %d BRAM, %d DSP, %.2f MHz\n", title, luts, ffs, rams, dsps, mhz
+      printf "{\"format\": 1, \"lut4\": %d, \"ff\": %d, \"bram\": %d, \"dsp\": %d, \"fmax_mhz\": %.2f}\n",
+        luts, ffs, rams, dsps, mhz >"summary.json"
+    }' pnr.log
 }

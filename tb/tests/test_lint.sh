@@ -15,7 +15,12 @@ shell_is_clean() { scripts/sources.sh sh | xargs shellcheck .ci/run; }
 # The RTL by itself, as it is checked in.
 rtl_is_clean() { verilator --lint-only -Wall -I. --top-module ws_sm -f rtl/files.f; }
 
+the_board_is_clean() {
+  verilator --lint-only -Wall -I. --top-module ws_ulx3s -f rtl/files.f -f rtl/fpga/files.f
+}
+
 check c_is_formatted
 check c_is_tidy
 check shell_is_clean
 check rtl_is_clean
+check the_board_is_clean

@@ -1,0 +1,14 @@
+# The board (docs/board.md). scripts/fpga.sh has the variables' defaults.
+.PHONY: fpga flash
+
+# $(call fpga_option,NAME,VARIABLE): the shell expands the value, so any character may be in it.
+fpga_option = $(if $($(2)),--$(1) "$$$(2)")
+
+fpga: ## a bitstream for the ULX3S, in build/fpga; takes CONFIG, DEVICE, MHZ, SEED, BAUD, PHASE and DESIGN
+	@$(MAKE) $(PARALLEL) $(B)/bin/warpstep $(call tools,yosys)
+	@scripts/fpga.sh $(call fpga_option,design,DESIGN) $(call fpga_option,config,CONFIG) \
+	  $(call fpga_option,device,DEVICE) $(call fpga_option,mhz,MHZ) $(call fpga_option,seed,SEED) \
+	  $(call fpga_option,baud,BAUD) $(call fpga_option,phase,PHASE)
+
+flash: ## load that bitstream into the board; takes DESIGN, and KEEP=1 for its flash memory
+	@scripts/flash.sh $(if $(KEEP),--keep) "build/fpga/$(if $(filter-out gpu,$(DESIGN)),$$DESIGN/)warpstep.bit"
