@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # Builds one configuration's SM into a shared object, unless the cache has it (see tb/rtl/build.c).
 #
-#   scripts/verilate.sh SOURCES plain|waves
+#   scripts/verilate.sh SOURCES plain|waves|board
 #
 # SOURCES is a folder in the cache that holds ws_config_pkg.sv and ws_wrapper.sv; it is removed.
+# `board` builds the virtual board (tb/board/virtual/shim.h) instead. Its SOURCES need no wrapper,
+# and may hold options.f, with arguments for Verilator that choose another top or other parameters.
 # Prints the object's path, or else what went wrong. Progress goes to stderr.
 set -euo pipefail
 
@@ -25,8 +27,13 @@ die() {
 # Everything that the result depends on, with paths from the root.
 cd "$root"
 mapfile -t rtl < <(tr -d '\r' <rtl/files.f | grep -E '\.sv$' | grep -v ws_config_pkg.sv)
-inputs=("${rtl[@]}" rtl/*/*.svh tb/rtl/shim.{h,cpp} scripts/verilate.sh)
-key=$({ echo "$variant $HOSTTYPE" && cat "$sources"/*.sv "${inputs[@]}"; } | sha256sum) ||
+shim=tb/rtl/shim
+if [[ $variant == board ]]; then
+  shim=tb/board/virtual/shim
+  mapfile -t -O "${#rtl[@]}" rtl < <(tr -d '\r' <rtl/fpga/files.f | grep -E '\.sv$')
+fi
+inputs=("${rtl[@]}" rtl/*/*.svh "$shim".{h,cpp} tb/rtl/{shim,immortal}.h scripts/verilate.sh)
+key=$({ echo "$variant $HOSTTYPE" && cat "$sources"/* "${inputs[@]}"; } | sha256sum) ||
   die "cannot read the RTL that $root/rtl/files.f lists"
 object=$cache/${key:0:24}.so
 
@@ -40,8 +47,17 @@ verilate() {
     -CFLAGS "-fPIC -fvisibility=hidden"
     -CFLAGS "-isystem ../tools/include" -LDFLAGS "-shared -L../tools/lib"
   )
-  [[ $variant == plain ]] || options+=(--trace-fst --trace-structs --no-trace-params)
-  verilator "${options[@]}" ws_config_pkg.sv "${rtl[@]}" ws_wrapper.sv "$work/tb/rtl/shim.cpp"
+  case $variant in
+    plain) options+=(ws_wrapper.sv) ;;
+    waves) options+=(ws_wrapper.sv --trace-fst --trace-structs --no-trace-params) ;;
+    board)
+      # A bit on its serial link takes two cycles.
+      options+=(--top-module ws_ulx3s --prefix Vws_wrapper --pins-inout-enables -GBaud=25000000
+        -CFLAGS "-DWS_MHZ=50 -DWS_BAUD=25000000")
+      [[ ! -e options.f ]] || options+=(-f options.f)
+      ;;
+  esac
+  verilator ws_config_pkg.sv "${rtl[@]}" "${options[@]}" "$work/$shim.cpp"
 }
 
 compile() {
@@ -61,15 +77,15 @@ build() {
     command -v "$tool" >/dev/null ||
       die "the RTL engines need $tool, which is missing" "  run $root/scripts/setup.sh"
   done
-  [[ $variant == plain ]] ||
+  [[ $variant != waves ]] ||
     g++ -isystem "$tools/include" -include lz4.h -include zlib.h -E -x c++ /dev/null &>/dev/null ||
     die "--wave needs the zlib and lz4 libraries, which are missing" "  run $root/scripts/setup.sh"
   echo "warpstep: building this configuration's RTL with Verilator; it takes a few minutes, once" >&2
   # Verilator's makefiles cannot work where the path has a space, so they work on a copy.
   [[ ${TMPDIR:-} != *[[:space:]]* ]] || unset TMPDIR
   work=$(mktemp -d -t warpstep-rtl.XXXXXX)
-  cp --parents "${inputs[@]}" "$work"
-  cp "$sources"/*.sv "$work"
+  printf '%s\n' "${inputs[@]}" | sort -u | xargs -d '\n' cp --parents -t "$work"
+  cp "$sources"/* "$work"
   ln -s "$tools" "$work/tools"
   (cd "$work" && verilate && compile) >"$log" 2>&1 ||
     die "the RTL does not build:" "$(grep -m 4 -A 3 -iE '%error|error:' "$log" || tail "$log")" \

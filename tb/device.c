@@ -25,7 +25,7 @@ struct ws_device {
 };
 
 const char *ws_engine_name(ws_engine_e engine) {
-  static const char *const names[WS_ENGINES] = {"func", "model", "rtl", "lockstep"};
+  static const char *const names[WS_ENGINES] = {"func", "model", "rtl", "lockstep", "board"};
   return names[engine];
 }
 
@@ -58,6 +58,7 @@ ws_device_t *ws_device_create(const ws_device_options_t *options, ws_failure_t *
   session->options = *options;
   session->options.config = &session->config;
   device->ops = options->engine == WS_ENGINE_FUNC ? &ws_func_engine : &ws_gpc_engine;
+  if (options->engine == WS_ENGINE_BOARD) device->ops = &ws_board_engine;
   device->engine = device->ops->create(session);
   if (device->engine && options->check) device->check = ws_check_create(session);
   if (device->engine) return device;
@@ -85,11 +86,19 @@ void ws_device_submit(ws_device_t *device, ws_launch_t *launch) {
 // As under a profiler, a launch that must find the caches empty, or be checked, runs alone.
 uint32_t ws_device_concurrency(const ws_device_t *device) {
   const ws_device_options_t *o = &device->session.options;
+  if (o->engine == WS_ENGINE_BOARD) return 1;
   return o->engine == WS_ENGINE_FUNC || o->cold || o->check ? 1 : o->config->concurrent_kernels;
 }
 
 void ws_device_note_write(ws_device_t *device, uint64_t address, uint64_t size) {
   if (device->ops->note_write) device->ops->note_write(device->engine, address, size);
+}
+
+const ws_failure_t *ws_device_expose(ws_device_t *device, uint64_t address, uint64_t size,
+                                     bool overwrites) {
+  bool exposed =
+      !device->ops->expose || device->ops->expose(device->engine, address, size, overwrites);
+  return exposed ? NULL : &device->session.failure;
 }
 
 ws_device_totals_t ws_device_totals(const ws_device_t *device) { return device->session.totals; }

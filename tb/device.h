@@ -1,4 +1,4 @@
-// A simulated GPU: the one interface over the four engines. It starts launches in the order that
+// A simulated GPU: the one interface over the five engines. It starts launches in the order that
 // they were submitted, and runs several at once where it can; the caller holds back one that must
 // follow another. Time passes only inside ws_device_advance. One thread at a time may call.
 #ifndef WS_TB_DEVICE_H
@@ -15,6 +15,7 @@ typedef enum {
   WS_ENGINE_MODEL,
   WS_ENGINE_RTL,
   WS_ENGINE_LOCKSTEP,
+  WS_ENGINE_BOARD,
   WS_ENGINES
 } ws_engine_e;
 
@@ -27,6 +28,7 @@ typedef struct {
   const ws_config_t *config;
   ws_store_t *memory;
   ws_engine_e engine;
+  struct ws_board *board; // for that engine; `config` and `memory` are then the board's
   uint32_t sms;
   uint32_t threads; // of the host, at most; 0 if the user has not said, which for the SMs means 1
   ws_set_t rtl_sms; // if not empty, only these SMs run on the engine, and the others on `model`
@@ -81,7 +83,8 @@ typedef enum {
   WS_FAILURE_DEADLOCK,    // no warp can ever go on
   WS_FAILURE_CYCLE_LIMIT, // max_cycles was reached
   WS_FAILURE_RESOURCES,   // no room for the launch's local memory
-  WS_FAILURE_SETUP,       // a bad option, a missing tool or a failed build
+  WS_FAILURE_SETUP,       // a bad option, a missing tool, a failed build or a lost board
+  WS_FAILURE_UNSUPPORTED, // the kernel needs something that the board lacks
 } ws_failure_e;
 
 typedef struct {
@@ -113,10 +116,14 @@ ws_device_t *ws_device_create(const ws_device_options_t *options, ws_failure_t *
 void ws_device_destroy(ws_device_t *device);
 
 void ws_device_submit(ws_device_t *device, ws_launch_t *launch);
-// How many launches run at once. It is one on func, and with `cold` or `check`.
+// How many launches run at once. It is one on func and on a board, and with `cold` or `check`.
 uint32_t ws_device_concurrency(const ws_device_t *device);
 // Says that a copy has written this range, which leaves it in L2.
 void ws_device_note_write(ws_device_t *device, uint64_t address, uint64_t size);
+// Call it before a copy reads a range of the store, or overwrites it: a board may still hold newer
+// bytes. Returns NULL, or a failure, which is final.
+const ws_failure_t *ws_device_expose(ws_device_t *device, uint64_t address, uint64_t size,
+                                     bool overwrites);
 
 // Runs for `cycles` cycles, or fewer if a launch ends, or there is none. The result does not depend
 // on how a run is cut into calls. Returns NULL, or a failure that lasts until the next call.

@@ -13,7 +13,7 @@ enum { SOURCE_COLUMNS = 100 };
 static const int statuses[] = {
     [WS_FAILURE_MISMATCH] = 122, [WS_FAILURE_ASSERTION] = 122,   [WS_FAILURE_FAULT] = 123,
     [WS_FAILURE_DEADLOCK] = 124, [WS_FAILURE_CYCLE_LIMIT] = 124, [WS_FAILURE_RESOURCES] = 125,
-    [WS_FAILURE_SETUP] = 125,
+    [WS_FAILURE_SETUP] = 125,    [WS_FAILURE_UNSUPPORTED] = 121,
 };
 
 __attribute__((format(printf, 2, 0))) static void add_list(ws_failure_t *failure,

@@ -66,19 +66,23 @@ static uint8_t *reserve_window(uint64_t size) {
   return twice + before;
 }
 
+void ws_store_confine(ws_store_t *memory, uint64_t start, uint64_t code_end, uint64_t end) {
+  memory->next[0] = memory->bounds[0] = start;
+  memory->next[1] = memory->bounds[1] = code_end;
+  memory->bounds[2] = end;
+  memory->capacity = end - code_end < MOST_CAPACITY ? end - code_end : MOST_CAPACITY;
+}
+
 ws_store_t *ws_store_create(unsigned address_bits) {
   ws_store_t *memory = calloc(1, sizeof *memory);
   if (!memory) return NULL;
   memory->size = UINT64_C(1) << address_bits;
-  memory->capacity = memory->size - LOW_END;
-  if (memory->capacity > MOST_CAPACITY) memory->capacity = MOST_CAPACITY;
+  ws_store_confine(memory, LOW_START, LOW_END, memory->size);
   memory->window = reserve_window(memory->size);
   memory->window_base = (uintptr_t)memory->window;
   memory->store = reserve(0, memory->size, PROT_NONE);
   memory->chunk_home = reserve(0, memory->size / WS_STORE_CHUNK, PROT_READ | PROT_WRITE);
   memory->granule_home = reserve(0, memory->size / WS_STORE_GRANULE, PROT_READ | PROT_WRITE);
-  memory->next[0] = LOW_START;
-  memory->next[1] = LOW_END;
   if (memory->window && memory->store && memory->chunk_home && memory->granule_home) return memory;
   ws_store_destroy(memory);
   return NULL;
@@ -126,10 +130,10 @@ static uint64_t place(ws_store_t *memory, ws_alloc_kind_e kind, uint64_t size) {
   if (size > (low ? LOW_END : memory->capacity - memory->used)) return 0;
   uint64_t align = home_of(kind) == WS_HOME_WINDOW ? SHARED_ALIGN : WS_STORE_GRANULE;
   uint64_t *next = &memory->next[low ? 0 : 1];
-  uint64_t end = low ? LOW_END : memory->size;
+  uint64_t start = memory->bounds[low ? 0 : 1], end = memory->bounds[low ? 1 : 2];
   size = round_up(size, align);
   uint64_t address = first_fit(memory, *next, end, size, align);
-  if (!address) address = first_fit(memory, low ? LOW_START : LOW_END, end, size, align);
+  if (!address) address = first_fit(memory, start, end, size, align);
   if (address) *next = address + size + GAP;
   return address;
 }

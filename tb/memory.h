@@ -52,6 +52,7 @@ typedef struct {
   bool track_writes;          // whether later WS_ALLOC_DEVICE allocations start as unwritten
   uint8_t *store, *window;
   uint8_t *chunk_home, *granule_home; // of ws_home_e: whole chunks in one, the rest in the other
+  uint64_t bounds[3];                 // the region for code runs up to [1], and the other from it
   uint64_t next[2];                   // where each region's next search starts
   ws_allocation_t *live;              // in order of address
   size_t live_count, live_room;
@@ -61,6 +62,8 @@ typedef struct {
 
 // Returns NULL if the host will not reserve the address space.
 ws_store_t *ws_store_create(unsigned address_bits);
+// Before the first allocation: moves the two regions, so that they fit a board's memory.
+void ws_store_confine(ws_store_t *memory, uint64_t start, uint64_t code_end, uint64_t end);
 void ws_store_destroy(ws_store_t *memory);
 
 // These return the physical address, or 0 if there is no room.

@@ -8,6 +8,7 @@ int ws_command_run(char **words);
 int ws_command_cc(char **words);
 int ws_command_sweep(char **words);
 int ws_command_compare(char **words);
+int ws_command_board(char **words);
 int ws_command_asm(char **words);
 int ws_command_disasm(char **words);
 int ws_command_config(char **words);

@@ -18,6 +18,7 @@ static const struct {
     {"cc", ws_command_cc, "stand in for nvcc in a Makefile or a CMake project"},
     {"sweep", ws_command_sweep, "run a program over a grid of settings, into a table and a plot"},
     {"compare", ws_command_compare, "set two statistics files side by side"},
+    {"board", ws_command_board, "test or reset an FPGA board, or start a virtual one"},
     {"asm", ws_command_asm, "turn assembly, PTX or CUDA into a file of machine code"},
     {"disasm", ws_command_disasm, "print machine code, PTX or CUDA as assembly"},
     {"config", ws_command_config, "print a configuration, and its peak rates"},

@@ -14,6 +14,7 @@
 #include "sim/cli/launcher/arguments.h"
 #include "sim/common/files.h"
 #include "sim/common/vendor.h"
+#include "tb/board/board.h"
 
 typedef struct {
   ws_options_t options;
@@ -96,6 +97,8 @@ static void check_options(run_t *run) {
   ws_refuse_overwriting(&run->build, run->options.stats);
   ws_refuse_overwriting(&run->build, run->options.wave);
   ws_options_settle(&run->options);
+  if (run->options.port && strcmp(run->options.port, WS_VIRTUAL_PORT) != 0)
+    ws_board_close(ws_options_board(&run->options));
   struct stat status;
   if (stat(run->options.config_name, &status) != 0 || !S_ISFIFO(status.st_mode))
     ws_options_config(&run->options);

@@ -10,6 +10,7 @@
 #include "cmodel/util/alloc.h"
 #include "cmodel/util/text.h"
 #include "sim/common/files.h"
+#include "tb/board/board.h"
 #include "tb/probes/layout.h"
 
 typedef enum { FLAG, NUMBER, TEXT, LIST, ENGINE, SMS } option_kind_e;
@@ -25,7 +26,10 @@ typedef struct {
 #define AT(member) offsetof(ws_options_t, member)
 static const option_t table[] = {
     {"--engine", "NAME", ENGINE, AT(engine), 0, 0,
-     "func, model, rtl or lockstep (default model; with --wave or --rtl-sms, lockstep)"},
+     "func, model, rtl, lockstep or board (default model; with --wave or --rtl-sms, lockstep)"},
+    {"--port", "DEVICE", TEXT, AT(port), 0, 0,
+     "run on the board at this serial port; `virtual` simulates one"},
+    {"--baud", "N", NUMBER, AT(baud), 1, UINT32_MAX, "that port's rate (default 3000000)"},
     {"--config", "NAME|FILE", TEXT, AT(config_name), 0, 0, "a preset or a file (default lab)"},
     {"--set", "KEY=VALUE", LIST, AT(assignments), 0, 0, "change one setting; may be repeated"},
     {"--sms", "N", NUMBER, AT(sms), 1, WS_DEVICE_MAX_SMS, "SMs to simulate (default 1)"},
@@ -68,7 +72,8 @@ size_t ws_option_value(char *const *words, const char *name, const char **value)
 static ws_engine_e parse_engine(const char *name) {
   for (ws_engine_e engine = 0; engine < WS_ENGINES; engine++)
     if (strcasecmp(name, ws_engine_name(engine)) == 0) return engine;
-  ws_die(WS_STATUS_USAGE, "--engine %s: the engines are func, model, rtl and lockstep", name);
+  ws_die(WS_STATUS_USAGE, "--engine %s: the engines are func, model, rtl, lockstep and board",
+         name);
 }
 
 static uint64_t parse_number(const option_t *option, const char *text) {
@@ -123,11 +128,19 @@ static size_t take(ws_options_t *options, const option_t *option, char *const *w
   return used;
 }
 
+static bool suits_a_board(const char *option) {
+  return ws_is_among(option,
+                     "--engine --port --baud --sms --max-cycles --stats --report --out --cold "
+                     "--max-registers --no-optimise --resources --program-status --quiet");
+}
+
 size_t ws_options_take(ws_options_t *options, char *const *words) {
-  size_t used = 0;
-  for (size_t i = 0; i < WS_COUNT_OF(table) && used == 0; i++)
-    used = take(options, &table[i], words);
-  return used;
+  for (const option_t *option = table; option < table + WS_COUNT_OF(table); option++) {
+    size_t used = take(options, option, words);
+    if (used && !suits_a_board(option->name)) options->simulator_option = option->name;
+    if (used) return used;
+  }
+  return 0;
 }
 
 size_t ws_options_take_config(ws_options_t *options, char *const *words) {
@@ -165,7 +178,34 @@ static void check_output(const ws_options_t *options, const char *option, const 
     ws_die(WS_STATUS_USAGE, "%s %s: cannot write it: %s", option, path, strerror(errno));
 }
 
+static void settle_board(ws_options_t *options) {
+  if (options->port && options->engine == WS_ENGINES) options->engine = WS_ENGINE_BOARD;
+  if (options->engine != WS_ENGINE_BOARD) {
+    if (options->port || options->baud)
+      ws_die(WS_STATUS_USAGE, "%s goes with --engine board", options->port ? "--port" : "--baud");
+    return;
+  }
+  if (!options->port)
+    ws_die(WS_STATUS_USAGE, "--engine board needs --port: /dev/ttyUSB0, say, or `virtual`");
+  if (options->sms > 1) ws_die(WS_STATUS_USAGE, "--sms: a board has one SM; leave it out");
+  if (options->simulator_option)
+    ws_die(WS_STATUS_USAGE, "%s cannot work on a board%s; leave it out, or use --engine model",
+           options->simulator_option,
+           ws_is_among(options->simulator_option, "--config --set")
+               ? ", whose bitstream fixes its configuration"
+               : "");
+}
+
+ws_board_t *ws_options_board(const ws_options_t *options) {
+  static ws_failure_t failure;
+  uint32_t baud = options->baud ? (uint32_t)options->baud : WS_LINK_BAUD;
+  ws_board_t *board = ws_board_open(options->port, baud, &failure);
+  if (!board) ws_die((ws_status_e)failure.status, "%s", failure.report);
+  return board;
+}
+
 void ws_options_settle(ws_options_t *options) {
+  settle_board(options);
   bool needs_rtl = options->wave || !ws_set_is_empty(&options->rtl_sms);
   if (options->engine == WS_ENGINES)
     options->engine = needs_rtl ? WS_ENGINE_LOCKSTEP : WS_ENGINE_MODEL;

@@ -18,6 +18,9 @@ typedef struct {
   uint64_t sms, threads, max_cycles, seed, stalls, max_registers;
   uint64_t trace_limit; // MiB
   ws_set_t rtl_sms;
+  const char *port; // of a board
+  uint64_t baud;
+  const char *simulator_option; // the last one given that a board cannot obey
   const char *stats, *wave, *out_dir;
   bool check, cold, program_status, quiet, resources, unoptimised;
   ws_words_t environment; // holds the strings that came from there
@@ -35,6 +38,8 @@ size_t ws_options_take_config(ws_options_t *options, char *const *words);
 // Settles the engine, and checks that the options agree and that the outputs can be written.
 void ws_options_settle(ws_options_t *options);
 ws_config_t ws_options_config(const ws_options_t *options);
+// Connects to the board that --port names.
+struct ws_board *ws_options_board(const ws_options_t *options);
 
 void ws_options_print_help(FILE *out);
 // Refuses an option that no table has, and suggests the closest of ours.

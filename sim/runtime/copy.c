@@ -50,6 +50,12 @@ static void book(ws_work_t *work) {
   work->due = ws_book_copy(&engines, &ws_runtime.config, kind_of(copy), bytes, work->due);
 }
 
+static void expose_row(const side_t *side, size_t y, size_t z, size_t width, bool overwrites) {
+  uint64_t address = ws_physical(side->start) + y * side->pitch + z * side->slice;
+  const ws_failure_t *failure = ws_device_expose(ws_runtime.device, address, width, overwrites);
+  if (failure) ws_launch_failed(failure);
+}
+
 // The bytes all move in the copy's last cycle.
 static void perform(ws_work_t *work) {
   const copy_t *copy = (copy_t *)work;
@@ -58,6 +64,8 @@ static void perform(ws_work_t *work) {
   bool cached = is_in_dram(copy->to.start);
   for (size_t z = 0; z < copy->extent.depth; z++) {
     for (size_t y = 0; y < copy->extent.height; y++) {
+      if (!copy->is_fill) expose_row(&copy->from, y, z, width, false);
+      expose_row(&copy->to, y, z, width, true);
       void *to = row_of(&copy->to, y, z);
       const void *from = copy->is_fill ? NULL : row_of(&copy->from, y, z);
       if (to && from) memmove(to, from, width);

@@ -145,7 +145,7 @@ static cudaError_t reset(void) {
   ws_reset_events();
   ws_heap_discard();
   ws_print_discard_buffer();
-  ws_runtime.context = WS_NEW_CONTEXT;
+  ws_runtime.context = ws_new_context();
   ws_function_t *function;
   for (size_t i = 0; (function = ws_function_at(i)); i++) {
     function->dynamic_shared_limit = function->carveout = -1;

@@ -17,6 +17,7 @@
 #include "sim/runtime/print.h"
 #include "sim/runtime/queue.h"
 #include "sim/runtime/stats.h"
+#include "tb/board/board.h"
 
 enum { PATIENCE_SECONDS = 5 };
 
@@ -44,6 +45,7 @@ static void finish(void) {
   if (!ws_runtime.options.quiet) ws_stats_summarise(&totals);
   if (ws_runtime.device) ws_device_destroy(ws_runtime.device);
   ws_runtime.device = NULL;
+  ws_board_close(ws_runtime.board);
 }
 
 static void impose_status(void) {
@@ -179,6 +181,7 @@ void ws_start_device(void) {
   ws_device_options_t device = {.config = &ws_runtime.config,
                                 .memory = ws_runtime.memory,
                                 .engine = options->engine,
+                                .board = ws_runtime.board,
                                 .sms = (uint32_t)options->sms,
                                 .threads = (uint32_t)options->threads,
                                 .rtl_sms = options->rtl_sms,
@@ -226,6 +229,22 @@ static void anchor_outputs(ws_options_t *options) {
   options->out_dir = ws_absolute_path(options->out_dir);
 }
 
+// A board says what its configuration is.
+static void choose_config_and_memory(ws_options_t *options) {
+  ws_board_t *board = ws_runtime.board = options->port ? ws_options_board(options) : NULL;
+  if (board) options->config_name = board->config_name;
+  ws_runtime.config = board ? board->config : ws_options_config(options);
+  ws_runtime.memory =
+      board ? ws_board_make_store(board) : ws_store_create(ws_runtime.config.address_bits);
+}
+
+ws_context_t ws_new_context(void) {
+  const uint64_t usual = 8 << 20, heap = ws_runtime.memory->capacity / 32, print = heap / 8;
+  return (ws_context_t){.stack_bytes = 1024,
+                        .print_bytes = print < usual ? print : usual,
+                        .heap_bytes = heap < usual ? heap : usual};
+}
+
 // The C library passes main's arguments to constructors too.
 __attribute__((constructor)) static void at_start(int argc, char **argv) {
   (void)argc;
@@ -233,16 +252,15 @@ __attribute__((constructor)) static void at_start(int argc, char **argv) {
   ws_options_init(&ws_runtime.options);
   ws_options_settle(&ws_runtime.options);
   anchor_outputs(&ws_runtime.options);
-  ws_runtime.config = ws_options_config(&ws_runtime.options);
   ws_runtime.repeat = repeat_command(argv);
-  ws_runtime.context = WS_NEW_CONTEXT;
   ws_runtime.cuda_version = 13000;
-  ws_runtime.memory = ws_store_create(ws_runtime.config.address_bits);
+  choose_config_and_memory(&ws_runtime.options);
   if (!ws_runtime.memory)
     ws_die(WS_STATUS_USAGE,
            "cannot reserve address space for the device's memory: %s\n"
            "  lift `ulimit -v`, or reserve less with --set address_bits=32",
            strerror(errno));
+  ws_runtime.context = ws_new_context();
   ws_runtime.memory->track_writes = ws_runtime.options.check;
   owner = getpid();
   catch_signals();

@@ -19,13 +19,14 @@ typedef struct {
   enum cudaFuncCache cache_preference;
 } ws_context_t;
 
-#define WS_NEW_CONTEXT                                                                             \
-  ((ws_context_t){.stack_bytes = 1024, .print_bytes = 8 << 20, .heap_bytes = 8 << 20})
+// CUDA's defaults, or less where memory is as small as a board's.
+ws_context_t ws_new_context(void);
 
 typedef struct {
   pthread_mutex_t lock;
   ws_options_t options;
   ws_config_t config;
+  struct ws_board *board; // with --engine board
   ws_store_t *memory;
   ws_device_t *device; // made by the first call, after every kernel has compiled
   const char *repeat;

@@ -5,6 +5,7 @@
 
 #include "cmodel/util/alloc.h"
 #include "sim/common/files.h"
+#include "tb/board/board.h"
 
 enum { SUMMARY_KERNELS = 5, SUMMARY_NAME = 60 };
 
@@ -72,8 +73,9 @@ void ws_stats_summarise(const ws_device_totals_t *totals) {
   fprintf(stderr, "warpstep: %s, %s, ", ws_engine_name(options->engine), options->config_name);
   print_count(options->sms, "SM", "SMs", ": ");
   print_cost(launches, totals->cycles, warp_instructions);
-  fprintf(stderr, ", simulated in %.2f s\n", totals->wall_seconds);
+  fprintf(stderr, ", %s in %.2f s\n", ws_runtime.board ? "run" : "simulated", totals->wall_seconds);
   list_kernels();
+  if (ws_runtime.board) ws_link_summarise(&ws_runtime.board->link);
   if (options->check) {
     fputs("  --check: ", stderr);
     print_count(totals->findings, "finding", "findings", "\n");

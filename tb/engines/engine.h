@@ -1,5 +1,5 @@
-// What the device needs of an engine. There are two kinds: the interpreter, and a chip of timed
-// SMs.
+// What the device needs of an engine. There are three kinds: the interpreter, a chip of timed SMs,
+// and a board.
 #ifndef WS_TB_ENGINE_H
 #define WS_TB_ENGINE_H
 
@@ -23,6 +23,8 @@ typedef struct {
   void (*destroy)(void *engine);
   // See ws_device_note_write. NULL if the engine has no caches.
   void (*note_write)(void *engine, uint64_t address, uint64_t size);
+  // See ws_device_expose. NULL if the store is the engine's only memory.
+  bool (*expose)(void *engine, uint64_t address, uint64_t size, bool overwrites);
   // Takes on the session's latest launch.
   bool (*start)(void *engine);
   // Runs until a launch is done, with its counters, or the session's cycles have reached `until`.
@@ -41,6 +43,6 @@ static inline bool ws_is_hang(ws_failure_e kind) {
   return kind == WS_FAILURE_DEADLOCK || kind == WS_FAILURE_CYCLE_LIMIT;
 }
 
-extern const ws_engine_ops_t ws_func_engine, ws_gpc_engine;
+extern const ws_engine_ops_t ws_func_engine, ws_gpc_engine, ws_board_engine;
 
 #endif

@@ -128,4 +128,4 @@ static void abandon(void *self) {
   end_launch(engine);
 }
 
-const ws_engine_ops_t ws_func_engine = {create, destroy, NULL, start, run, abandon};
+const ws_engine_ops_t ws_func_engine = {create, destroy, NULL, NULL, start, run, abandon};

@@ -187,4 +187,4 @@ static void abandon(void *self) {
   if (read_counters(gpc) && ws_is_hang(failure)) describe_warps(gpc);
 }
 
-const ws_engine_ops_t ws_gpc_engine = {create, destroy, note_write, start, run, abandon};
+const ws_engine_ops_t ws_gpc_engine = {create, destroy, note_write, NULL, start, run, abandon};

@@ -28,6 +28,7 @@ static bool write_sources(const char *dir, const ws_config_t *config, const ws_p
   if (!file) return false;
   ws_config_write_package(file, config);
   if (fclose(file) != 0) return false;
+  if (!probes) return true;
   file = create_in(dir, "ws_wrapper.sv");
   if (!file) return false;
   ws_wrapper_write(file, probes);
@@ -61,25 +62,19 @@ static bool capture(char *const argv[], char reply[REPLY_BYTES]) {
 }
 
 static bool run_script(const char *root, const char *cache, const ws_config_t *config,
-                       const ws_probes_t *probes, bool waves, char reply[REPLY_BYTES]) {
+                       const ws_probes_t *probes, const char *variant, char reply[REPLY_BYTES]) {
   char *sources = ws_join_path(cache, "sources.XXXXXX");
   char *script = ws_join_path(root, "scripts/verilate.sh");
-  char plain[] = "plain", with_waves[] = "waves";
   bool ran = mkdtemp(sources) && write_sources(sources, config, probes) &&
-             capture((char *[]){script, sources, waves ? with_waves : plain, NULL}, reply);
+             capture((char *[]){script, sources, (char *)variant, NULL}, reply);
   free(script);
   free(sources);
   return ran;
 }
 
-static const ws_shim_t *open_shim(const char *reply, ws_failure_t *failure) {
-  if (reply[0] != '/') {
-    ws_failure_start(failure, WS_FAILURE_SETUP, "%s",
-                     *reply ? reply : "the RTL's build was interrupted");
-    return NULL;
-  }
-  void *library = dlopen(reply, RTLD_NOW | RTLD_LOCAL);
-  const ws_shim_t *shim = library ? dlsym(library, "ws_shim") : NULL;
+const void *ws_rtl_open(const char *path, const char *symbol, ws_failure_t *failure) {
+  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  const void *shim = library ? dlsym(library, symbol) : NULL;
   if (!shim)
     ws_failure_start(failure, WS_FAILURE_SETUP,
                      "cannot load the RTL simulator: %s\n  remove it, to build it again",
@@ -87,22 +82,34 @@ static const ws_shim_t *open_shim(const char *reply, ws_failure_t *failure) {
   return shim;
 }
 
-const ws_shim_t *ws_rtl_load(const ws_config_t *config, const ws_probes_t *probes, bool waves,
-                             ws_failure_t *failure) {
+static const void *load(const ws_config_t *config, const ws_probes_t *probes, const char *variant,
+                        const char *symbol, ws_failure_t *failure) {
   char *root = ws_root_dir(), *cache = ws_cache_dir("rtl");
   char reply[REPLY_BYTES];
-  const ws_shim_t *shim = NULL;
+  const void *shim = NULL;
   if (!root)
     ws_failure_start(failure, WS_FAILURE_SETUP,
                      "cannot find warpstep's rtl folder; build/ must stay beside it");
-  else if (!cache || !run_script(root, cache, config, probes, waves, reply))
+  else if (!cache || !run_script(root, cache, config, probes, variant, reply))
     ws_failure_start(failure, WS_FAILURE_SETUP,
                      "cannot build the RTL in the cache: %s\n"
                      "  set WARPSTEP_CACHE to a folder that you can write",
                      strerror(errno));
+  else if (reply[0] != '/')
+    ws_failure_start(failure, WS_FAILURE_SETUP, "%s",
+                     *reply ? reply : "the RTL's build was interrupted");
   else
-    shim = open_shim(reply, failure);
+    shim = ws_rtl_open(reply, symbol, failure);
   free(cache);
   free(root);
   return shim;
+}
+
+const ws_shim_t *ws_rtl_load(const ws_config_t *config, const ws_probes_t *probes, bool waves,
+                             ws_failure_t *failure) {
+  return load(config, probes, waves ? "waves" : "plain", "ws_shim", failure);
+}
+
+const ws_board_shim_t *ws_rtl_load_board(const ws_config_t *config, ws_failure_t *failure) {
+  return load(config, NULL, "board", WS_BOARD_SHIM_SYMBOL, failure);
 }

@@ -2,6 +2,7 @@
 #ifndef WS_TB_BUILD_H
 #define WS_TB_BUILD_H
 
+#include "tb/board/virtual/shim.h"
 #include "tb/device.h"
 #include "tb/probes/probes.h"
 #include "tb/rtl/shim.h"
@@ -9,5 +10,9 @@
 // Only one built for `waves` can write them. It stays loaded. Returns NULL after a failure.
 const ws_shim_t *ws_rtl_load(const ws_config_t *config, const ws_probes_t *probes, bool waves,
                              ws_failure_t *failure);
+// The same for the virtual board: ws_ulx3s, with this SM in it.
+const ws_board_shim_t *ws_rtl_load_board(const ws_config_t *config, ws_failure_t *failure);
+// What a shared object that is already built exports under this name.
+const void *ws_rtl_open(const char *path, const char *symbol, ws_failure_t *failure);
 
 #endif

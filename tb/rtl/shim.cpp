@@ -8,6 +8,7 @@
 
 #include "Vws_wrapper.h"
 #include "Vws_wrapper___024root.h"
+#include "immortal.h"
 #if VM_TRACE
 #include "verilated_fst_c.h"
 #endif
@@ -19,14 +20,6 @@ struct ws_rig {
   VerilatedFstC wave;
 #endif
 };
-
-// The runtime finishes its work and closes the wave as the process exits, after the point where
-// static and thread-local objects are destroyed. These keep Verilator's alive, in this library
-// only.
-using destructor_t = void (*)(void *);
-extern "C" int __cxa_atexit(destructor_t, void *, void *) noexcept { return 0; }
-extern "C" int __cxa_thread_atexit(destructor_t, void *, void *) noexcept { return 0; }
-asm(".hidden __cxa_atexit, __cxa_thread_atexit");
 
 static thread_local std::string printed;
 
