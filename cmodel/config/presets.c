@@ -4,6 +4,7 @@
 #define PRESETS(X)                                                                                 \
   X(toy)                                                                                           \
   X(lab)                                                                                           \
+  X(mini)                                                                                          \
   X(tesla)                                                                                         \
   X(fermi) X(kepler) X(maxwell) X(pascal) X(volta) X(turing) X(ampere) X(ada) X(hopper) X(blackwell)
 

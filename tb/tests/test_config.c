@@ -85,7 +85,7 @@ static void mistakes_are_named_and_placed(void **state) {
       {"warps = 4\nwarps = 5", "my.cfg:2: warps is also set on line 1"},
       {"format = 2", "reads format 1"},
       {"warps = 4\nbase = toy", "before the settings"},
-      {"base = enormous", "the presets are toy, lab, tesla"},
+      {"base = enormous", "the presets are toy, lab, mini, tesla"},
       {"base = amper", "there is no preset 'amper'; did you mean 'ampere'?"},
       {"warps = 17", "warps is 17, but must be at most 16"},
       {"least_shared_kib = 97", "least_shared_kib is 97, but must be at most 96"},
