@@ -19,7 +19,7 @@ enter_output export
 
 run_yosys export.log "
   read_slang -I. -f files.f --top $top
-  opt_clean
+  bwmuxmap; opt_clean
   write_verilog -noattr $top.v"
 
 sed 's|^config.sv$|rtl/pkg/ws_config_pkg.sv|' files.f >"$destination/files.f"
