@@ -12,6 +12,7 @@ include mk/run.mk
 include mk/test.mk
 include mk/compiler.mk
 include mk/fpga.mk
+include mk/export.mk
 include mk/fuzz.mk
 
 .PHONY: clean help

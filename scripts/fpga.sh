@@ -22,7 +22,7 @@ source "$root/scripts/fpga/nextpnr.sh"
 declare -A design_number=([gpu]=0 [leds]=1 [echo]=2 [sdram]=3)
 # The memory map takes a block RAM for each 2 MiB, so a smaller chip uses less of the SDRAM.
 declare -A memory_kib=([25F]=4096 [45F]=16384 [85F]=32768) block_ram_kib=([25F]=4 [45F]=8 [85F]=32)
-design=gpu config=toy device=85F baud=3000000 phase=270 only_netlist=false
+design=gpu device=85F baud=3000000 phase=270 only_netlist=false
 
 take_options() {
   local others=()
@@ -32,11 +32,10 @@ take_options() {
       --help) usage && exit 0 ;;
       --netlist) only_netlist=true && shift && continue ;;
       --design) checked "a design: gpu, leds, echo or sdram" '(gpu|leds|echo|sdram)' "$2" && design=$2 ;;
-      --config) config=$2 ;;
       --device) checked "a device: 25F, 45F or 85F" '(25|45|85)[Ff]' "$2" && device=${2^^} ;;
       --baud) checked "a baud rate" '[1-9][0-9]{0,8}' "$2" && baud=$2 ;;
       --phase) checked "a phase in degrees" '[0-9]{1,3}' "$2" && phase=$((10#$2)) ;;
-      --mhz | --seed | --list | --out) others+=("$1" "$2") ;;
+      --config | --mhz | --seed | --list | --out) others+=("$1" "$2") ;;
       *) die "unknown option $1" "See $0 --help." ;;
     esac
     shift 2
@@ -49,29 +48,21 @@ take_options() {
   ((phase < 360)) || die "a phase of $phase degrees is out of range" "Choose from 0 to 359."
 }
 
-# Writes the configuration's package, and the list of all the sources.
-gather_sources() {
+check_config() {
   local text
-  [[ -x $root/build/bin/warpstep ]] || die "warpstep is not built" "Run make fpga, which builds it."
-  text=$("$root/build/bin/warpstep" config "$config" --package)
+  text=$(config_package)
   [[ $text == *"Clusters = 0;"* && $text == *"AddressBits = 32;"* ]] ||
     die "the configuration $config cannot go on a board" \
       "It needs clusters = off and address_bits = 32; start from sim/configs/toy.cfg."
-  [[ -n $out ]] || out=$root/build/fpga/${design#gpu}
-  mkdir -p "$out" || die "cannot make the folder $out"
-  out=$(realpath "$out")
-  package=$out/ws_config_pkg.sv
-  echo "$text" >"$package"
-  cat "$list" "$root/rtl/fpga/files.f" >"$out/sources.f"
-  list=$out/sources.f
 }
 
 take_options "$@"
-gather_sources
+check_config
+out=${out:-$root/build/fpga/${design#gpu}}
 $only_netlist || { find_tool nextpnr-ecp5 && find_tool ecppack; }
 top=ws_ulx3s
 enter_output fpga
-rm -f summary.json warpstep.bit
+rm -f summary.json warpstep.bit rates.txt
 [[ $design == gpu ]] || memory_kib[$device]=32768
 parameters=(-G "Design=${design_number[$design]}" -G "Mhz=$mhz" -G "Baud=$baud" -G "SdramPhase=$phase"
   -G "MemoryKib=${memory_kib[$device]}" -G "BlockRamKib=${block_ram_kib[$device]}")
@@ -79,11 +70,13 @@ parameters=(-G "Design=${design_number[$design]}" -G "Mhz=$mhz" -G "Baud=$baud" 
 echo "synthesizing $design for the $device; the logs are in $out" >&2
 elaborate
 synthesize "$top"
+echo "$mhz $baud" >rates.txt
 ! $only_netlist || exit 0
 
 echo "placing and routing; for the GPU this takes most of an hour" >&2
 place_and_route "--${device%F}k" --lpf rtl/fpga/ulx3s.lpf --textcfg routed.cfg
 summarize "$design on the $device"
+[[ $design != gpu ]] || awk -f "$root/scripts/fpga/blocks.awk" netlist.json >blocks.md
 if grep 'Max frequency for clock' pnr.log | tail -n 1 | grep -qv '(PASS at'; then
   echo "fpga.sh: the design misses its clock of $mhz MHz, so there is no bitstream." \
     "Try another SEED=, or a lower MHZ=; $out/pnr.log has the critical path." >&2

@@ -3,11 +3,11 @@
 # a latch, or a large array that is not in block RAM.
 #
 #   scripts/synth.sh [OPTIONS] [MODULE]    MODULE is ws_sm unless given
-#     --package FILE   a ws_config_pkg.sv to use in place of the checked-in one, which is `toy`
+#     --config NAME    a preset or a file; toy unless given
 #     --list FILE      the sources, in place of rtl/files.f
 #     --file FILE      one more source file
 #     -G NAME=NUMBER   a parameter of MODULE
-#     --out DIR        for the logs, netlist and summary.json; build/synth/MODULE unless given
+#     --out DIR        for the logs, netlist, summary.json and blocks.md; build/synth/MODULE unless given
 # shellcheck source=scripts/fpga/lib.sh
 source "$(dirname "$0")/fpga/lib.sh"
 
@@ -16,6 +16,7 @@ enter_output synth
 rm -f summary.json
 elaborate
 synthesize "$top"
+awk -f "$root/scripts/fpga/blocks.awk" netlist.json >blocks.md
 
 # A carry cell takes the place of two LUTs, and a LUT RAM of six.
 awk -v top="$top" '

@@ -26,15 +26,15 @@ void ws_config_print_peaks(FILE *out, const ws_config_t *c, uint32_t sms, uint32
     const char *name, *unit;
     double multiply_adds; // of one partition, in a cycle
   } peaks[] = {
-      {"FP32", "TFLOPS", c->fp32_lanes},
-      {"FP64", "TFLOPS", lesser(c->fp64_lanes, c->lanes / 2)}, // its operands take two steps
-      {"f16 pairs", "TFLOPS", 2 * c->half_lanes},
-      {"integer", "TOPS", c->int_lanes},
-      {"f16 tensor", "TFLOPS", f16},
-      {"f16 tensor, sparse", "TFLOPS", c->tensor_sparse * f16 * 2},
-      {"tf32 tensor", "TFLOPS", c->tensor_tf32 * f16 / 2},
-      {"int8 tensor", "TOPS", c->tensor_int8 * f16 * 2},
-      {"f64 tensor", "TFLOPS", c->tensor_f64 * mma * DMMA_PRODUCTS},
+      {"FP32", "FLOPS", c->fp32_lanes},
+      {"FP64", "FLOPS", lesser(c->fp64_lanes, c->lanes / 2)}, // its operands take two steps
+      {"f16 pairs", "FLOPS", 2 * c->half_lanes},
+      {"integer", "OPS", c->int_lanes},
+      {"f16 tensor", "FLOPS", f16},
+      {"f16 tensor, sparse", "FLOPS", c->tensor_sparse * f16 * 2},
+      {"tf32 tensor", "FLOPS", c->tensor_tf32 * f16 / 2},
+      {"int8 tensor", "OPS", c->tensor_int8 * f16 * 2},
+      {"f64 tensor", "FLOPS", c->tensor_f64 * mma * DMMA_PRODUCTS},
   };
   double hertz = mhz * 1e6, bandwidth = c->dram_bandwidth * hertz;
   fprintf(out, "\n# Peak rates of %u SM%s at %u MHz. A multiply-add is two operations.\n", sms,
@@ -45,9 +45,11 @@ void ws_config_print_peaks(FILE *out, const ws_config_t *c, uint32_t sms, uint32
   for (size_t i = 0; i < WS_COUNT_OF(peaks); i++) {
     double each = peaks[i].multiply_adds * c->partitions, rate = 2 * each * sms * hertz;
     if (each == 0) continue;
-    int decimals = rate >= 100e12 ? 0 : rate >= 5e12 ? 1 : 3;
-    fprintf(out, "# %-18s %7.*f %-6s %16.0f %20.1f\n", peaks[i].name, decimals, rate / 1e12,
-            peaks[i].unit, each, rate / bandwidth);
+    bool tera = rate >= 50e9;
+    double figure = rate / (tera ? 1e12 : 1e9);
+    int decimals = figure >= 100 ? 0 : figure >= 5 ? 1 : 3;
+    fprintf(out, "# %-18s %7.*f %c%-5s %16.0f %20.1f\n", peaks[i].name, decimals, figure,
+            tera ? 'T' : 'G', peaks[i].unit, each, rate / bandwidth);
   }
   fprintf(out, "# %-18s %7.0f GB/s\n", "DRAM", bandwidth / 1e9);
 }

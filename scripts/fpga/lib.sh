@@ -1,10 +1,10 @@
-# What scripts/synth.sh, pnr.sh and fpga.sh share: their options, and the Yosys flow.
+# What the scripts that run Yosys share: their options, and the Yosys flow.
 # shellcheck shell=bash
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 PATH=$root/build/tools/bin:$PATH
-top=ws_sm list=$root/rtl/files.f package=$root/rtl/pkg/ws_config_pkg.sv out='' mhz=50 seed=1
+top=ws_sm list=$root/rtl/files.f config='' out='' mhz=50 seed=1
 parameters=() extra_files=()
 
 die() {
@@ -24,7 +24,7 @@ parse_options() {
     [[ $1 != -* || $1 == --help || $# -gt 1 ]] || die "$1 needs a value" "See $0 --help."
     case $1 in
       --help) usage && exit 0 ;;
-      --package) package=$(realpath -e "$2") || die "no package at $2" ;;
+      --config) config=$2 ;;
       --list) list=$(realpath -e "$2") || die "no list of files at $2" ;;
       --file) extra_files+=("$(realpath -e "$2")") || die "no file at $2" ;;
       --out) out=$2 ;;
@@ -38,15 +38,28 @@ parse_options() {
   done
 }
 
+# Prints the RTL's parameters. Those of toy are checked in, and need no build.
+config_package() {
+  [[ -n $config ]] || { cat "$root/rtl/pkg/ws_config_pkg.sv" && return; }
+  [[ -x $root/build/bin/warpstep ]] || die "warpstep is not built" "Run make."
+  "$root/build/bin/warpstep" config "$config" --package
+}
+
 # enter_output KIND: the tools run in the output folder and reach the sources through links there,
 # so that no path needs quoting for Yosys.
 enter_output() {
-  local i
+  local i package
+  package=$(config_package)
   out=${out:-$root/build/$1/$top}
-  mkdir -p "$out" && cd "$out" && out=$PWD
+  mkdir -p "$out" || die "cannot make the folder $out"
+  cd "$out" && out=$PWD
   ln -sfn "$root/rtl" rtl
-  ln -sf "$package" config.sv
-  grep -oE '^[^#/ ][^ ]*\.sv' "$list" | sed 's|.*/ws_config_pkg.sv|config.sv|' >files.f
+  rm -f config.sv
+  echo "$package" >config.sv
+  # The modules around the SM come in only for a top among them.
+  local lists=("$list")
+  [[ ! -e rtl/fpga/$top.sv ]] || lists+=(rtl/fpga/files.f)
+  grep -hoE '^[^#/ ][^ ]*\.sv' "${lists[@]}" | sed 's|.*/ws_config_pkg.sv|config.sv|' >files.f
   for i in "${!extra_files[@]}"; do
     ln -sf "${extra_files[i]}" "extra$i.sv"
     echo "extra$i.sv" >>files.f

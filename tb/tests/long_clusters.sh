@@ -12,8 +12,8 @@ done
 
 # synth.sh fails on a latch.
 synthesizes() {
-  sed 's/Clusters = 0/Clusters = 1/' rtl/pkg/ws_config_pkg.sv >"$tmp/ws_config_pkg.sv"
-  scripts/synth.sh --package "$tmp/ws_config_pkg.sv" --out "$tmp" "$1"
+  warpstep config toy --set clusters=on >"$tmp/clusters.cfg"
+  scripts/synth.sh --config "$tmp/clusters.cfg" --out "$tmp" "$1"
 }
 check synthesizes ws_memory
 check synthesizes ws_barriers

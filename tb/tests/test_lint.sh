@@ -19,8 +19,13 @@ the_board_is_clean() {
   verilator --lint-only -Wall -I. --top-module ws_ulx3s -f rtl/files.f -f rtl/fpga/files.f
 }
 
+cell_models_are_clean() {
+  verilator --lint-only -Wall -Wno-MULTITOP tb/board/netlist/*.sv
+}
+
 check c_is_formatted
 check c_is_tidy
 check shell_is_clean
 check rtl_is_clean
+check cell_models_are_clean
 check the_board_is_clean

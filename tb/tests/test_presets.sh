@@ -55,6 +55,8 @@ mistakes_are_refused() {
 
 each_generation rtl_is_clean
 each_generation runs_programs model
+check rtl_is_clean mini
+check has_peaks toy 1 50 FP32=0.200 "f16 tensor=0.400" # GFLOPS
 check has_peaks tesla 30 1296 FP32=0.622 FP64=0.078
 check has_peaks fermi 14 1150 FP32=1.030 FP64=0.515
 check has_peaks kepler 15 875 FP64=1.680

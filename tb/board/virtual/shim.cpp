@@ -64,5 +64,5 @@ static bool cycle(ws_fpga_t *fpga, const ws_pins_in_t *in, ws_pins_out_t *out) {
   return !fpga->context.gotError();
 }
 
-extern "C" __attribute__((visibility("default"))) const ws_board_shim_t ws_board_shim = {
-    WS_MHZ * 1000, WS_MHZ * 1000000 / WS_BAUD, create, destroy, cycle};
+extern "C" __attribute__((visibility("default")))
+const ws_board_shim_t ws_board_shim = {WS_MHZ * 1000, WS_BAUD, create, destroy, cycle};

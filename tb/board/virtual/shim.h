@@ -30,7 +30,7 @@ typedef struct {
 typedef struct ws_fpga ws_fpga_t;
 
 typedef struct {
-  uint32_t clock_khz, bit_cycles; // as the design was built; the second is of the serial link
+  uint32_t clock_khz, baud; // as the design was built
   ws_fpga_t *(*create)(void);
   void (*destroy)(ws_fpga_t *fpga);
   // One rising edge, and the outputs after it. Returns false if an assertion has failed.
