@@ -20,6 +20,8 @@ static void print_help(void) {
       "Runs a random program for each seed, in lockstep and against func. A failure is shrunk to\n"
       "a short assembly file, and the report ends with the command that repeats it.\n\n"
       "  --seeds A..B        both ends count; one number is one seed\n"
+      "  --cuda              random CUDA kernels instead, against the host compiler; on func by "
+      "default\n"
       "  --config NAME|FILE  a preset or a file (default lab)\n"
       "  --config random:A..B\n"
       "                      numbered random configurations, which take turns at 32 seeds each;\n"
@@ -38,6 +40,7 @@ static void print_help(void) {
       "  --out DIR           where failures leave files (default warpstep-out)\n"
       "  --stats F.json      write the summary's figures\n\n"
       "The exit status is 0, or that of the first failure:\n"
+      "  121 a CUDA kernel does not compile\n"
       "  122 the twins disagree, an assertion fails, or the result is wrong\n"
       "  123 kernel fault   124 hang   125 bad option or missing tool\n",
       stdout);
@@ -77,6 +80,7 @@ static size_t take(ws_fuzz_request_t *r, char **words) {
   if (used) r->seeds = parse_range("--seeds", seeds, seeds);
   if (!used) used = ws_option_number(words, "--length", 1, MOST_LENGTH, &r->length);
   if (!used) used = ws_option_value(words, "--program", &r->program);
+  if (!used) used = take_flag(*words, "--cuda", &r->cuda);
   if (!used) used = take_flag(*words, "--chained", &r->chained);
   if (!used) used = take_flag(*words, "--keep-going", &r->keep_going);
   if (!used) used = take_flag(*words, "--no-shrink", &r->no_shrink);
@@ -84,7 +88,7 @@ static size_t take(ws_fuzz_request_t *r, char **words) {
       is_option(*words, "--config --set --engine --sms --stalls --max-cycles --wave --out --stats"))
     used = ws_options_take(&r->options, words);
   if (!used) ws_die(WS_STATUS_USAGE, "unexpected %s; `warpstep fuzz --help` says more", *words);
-  if (is_option(*words, "--set --engine --sms --stalls --max-cycles --length --chained"))
+  if (is_option(*words, "--set --engine --sms --stalls --max-cycles --length --chained --cuda"))
     for (size_t i = 0; i < used; i++) ws_words_add(&r->repeated, words[i]);
   return used;
 }
@@ -96,7 +100,7 @@ static void settle_configs(ws_fuzz_request_t *r) {
   if (numbered)
     r->configs = parse_range("--config", name, strchr(name, ':') + 1);
   else
-    r->configs = (ws_range_t){1, r->options.engine == WS_ENGINE_MODEL ? MOST_SEED : BUILT_CONFIGS};
+    r->configs = (ws_range_t){1, r->options.engine <= WS_ENGINE_MODEL ? MOST_SEED : BUILT_CONFIGS};
 }
 
 static void settle(ws_fuzz_request_t *r) {
@@ -105,8 +109,12 @@ static void settle(ws_fuzz_request_t *r) {
   if ((r->program || r->options.wave) && r->seeds.first != r->seeds.last)
     ws_die(WS_STATUS_USAGE, "%s goes with one seed, as in --seeds %" PRIu64,
            r->program ? "--program" : "--wave", r->seeds.first);
-  if (r->options.engine == WS_ENGINES) r->options.engine = WS_ENGINE_LOCKSTEP;
-  if (r->options.engine == WS_ENGINE_FUNC)
+  if (r->cuda && (r->program || r->options.wave || r->chained || r->length))
+    ws_die(WS_STATUS_USAGE, "--cuda takes none of --program, --wave, --chained and --length");
+  if (!r->length) r->length = WS_RANDOM_LENGTH;
+  if (r->options.engine == WS_ENGINES)
+    r->options.engine = r->cuda ? WS_ENGINE_FUNC : WS_ENGINE_LOCKSTEP;
+  if (r->options.engine == WS_ENGINE_FUNC && !r->cuda)
     ws_die(WS_STATUS_USAGE, "func is what the others are compared with; use --engine lockstep, "
                             "rtl or model");
   ws_protect_input(r->program, r->options.stats);
@@ -144,8 +152,7 @@ int ws_command_fuzz(char **words) {
                                                   .sms = WS_FUZZ_DRAWN,
                                                   .stalls = WS_FUZZ_DRAWN,
                                                   .out_dir = "warpstep-out"},
-                                      .seeds = {1, 0},
-                                      .length = WS_RANDOM_LENGTH};
+                                      .seeds = {1, 0}};
   for (; *words; words += take(&request, words))
     if (ws_asks_for_help(*words)) {
       print_help();
@@ -157,9 +164,9 @@ int ws_command_fuzz(char **words) {
   for (ws_range_t group = request.seeds;
        group.first <= request.seeds.last && ws_fuzz_goes_on(&request, &totals);
        group.first = group.last + 1) {
-    group.last = group.first | (WS_FUZZ_GROUP - 1);
+    group.last = group.first | (ws_fuzz_group(&request) - 1);
     if (group.last > request.seeds.last) group.last = request.seeds.last;
-    ws_fuzz_programs(&request, group, &totals);
+    (request.cuda ? ws_fuzz_kernels : ws_fuzz_programs)(&request, group, &totals);
   }
   print_summary(&request, &totals);
   if (request.options.stats) write_stats(&request, &totals);

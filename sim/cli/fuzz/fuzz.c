@@ -11,7 +11,7 @@
 #include "tb/random/config.h"
 
 static uint64_t config_number(const ws_fuzz_request_t *r, uint64_t seed) {
-  return r->configs.first + seed / WS_FUZZ_GROUP % (r->configs.last - r->configs.first + 1);
+  return r->configs.first + seed / ws_fuzz_group(r) % (r->configs.last - r->configs.first + 1);
 }
 
 static char *config_name(const ws_fuzz_request_t *r, uint64_t seed) {
@@ -36,6 +36,15 @@ ws_config_t ws_fuzz_config(const ws_fuzz_request_t *r, uint64_t seed, char **nam
                         &config, &error))
     ws_die(WS_STATUS_USAGE, "%s", error.text);
   return config;
+}
+
+char *ws_fuzz_config_text(const ws_config_t *config) {
+  char *text = NULL;
+  size_t length = 0;
+  FILE *out = open_memstream(&text, &length);
+  ws_config_print(out, config);
+  fclose(out);
+  return text;
 }
 
 void ws_fuzz_print_repeat(const ws_fuzz_request_t *r, const char *label, ws_range_t seeds,

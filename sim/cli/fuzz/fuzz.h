@@ -6,8 +6,6 @@
 
 #define WS_FUZZ_DRAWN UINT64_MAX // as --sms or --stalls: not given, so drawn at random
 
-enum { WS_FUZZ_GROUP = 32 }; // seeds that have one configuration and one device
-
 typedef struct {
   uint64_t first, last;
 } ws_range_t;
@@ -19,7 +17,7 @@ typedef struct {
   ws_range_t configs;
   uint64_t length;
   const char *program;
-  bool chained, keep_going, no_shrink;
+  bool cuda, chained, keep_going, no_shrink;
   ws_words_t repeated; // the options that a command which repeats a failure needs too
 } ws_fuzz_request_t;
 
@@ -28,8 +26,13 @@ typedef struct {
   int status; // of the first failure
 } ws_fuzz_totals_t;
 
+// How many seeds have one configuration, and one device or one file.
+static inline uint64_t ws_fuzz_group(const ws_fuzz_request_t *r) { return r->cuda ? 64 : 32; }
+
 // The configuration of a seed, and its name for --config, which is to be freed.
 ws_config_t ws_fuzz_config(const ws_fuzz_request_t *request, uint64_t seed, char **name);
+// As a file, to be freed.
+char *ws_fuzz_config_text(const ws_config_t *config);
 // Prints the command that runs these seeds again, with these words, or NULL, at its end.
 void ws_fuzz_print_repeat(const ws_fuzz_request_t *request, const char *label, ws_range_t seeds,
                           char *const *more);
@@ -43,7 +46,8 @@ static inline bool ws_fuzz_goes_on(const ws_fuzz_request_t *r, const ws_fuzz_tot
   return r->keep_going || !totals->failures;
 }
 
-// Runs seeds that all lie in one group.
+// These run seeds that all lie in one group.
 void ws_fuzz_programs(const ws_fuzz_request_t *request, ws_range_t seeds, ws_fuzz_totals_t *totals);
+void ws_fuzz_kernels(const ws_fuzz_request_t *request, ws_range_t seeds, ws_fuzz_totals_t *totals);
 
 #endif

@@ -77,11 +77,7 @@ static char *save_program(const group_t *group, const ws_random_kernel_t *kernel
 }
 
 static void save_config(const group_t *group, uint64_t seed) {
-  char *text = NULL;
-  size_t length = 0;
-  FILE *out = open_memstream(&text, &length);
-  ws_config_print(out, &group->config);
-  fclose(out);
+  char *text = ws_fuzz_config_text(&group->config);
   char *path = ws_fuzz_save(group->request, seed, "cfg", text);
   if (path) fprintf(stderr, "  config: %s\n", path);
   free(path);
@@ -140,7 +136,7 @@ static void run_seed(group_t *group, uint64_t seed, ws_fuzz_totals_t *totals) {
 void ws_fuzz_programs(const ws_fuzz_request_t *r, ws_range_t seeds, ws_fuzz_totals_t *totals) {
   group_t group = {.request = r};
   group.config = ws_fuzz_config(r, seeds.first, &group.config_name);
-  group.options = draw_device(&group, seeds.first / WS_FUZZ_GROUP);
+  group.options = draw_device(&group, seeds.first / ws_fuzz_group(r));
   for (uint64_t seed = seeds.first; seed <= seeds.last && ws_fuzz_goes_on(r, totals); seed++)
     run_seed(&group, seed, totals);
   ws_bench_close(&group.bench);
