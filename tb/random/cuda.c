@@ -233,7 +233,7 @@ static void function(writer_t *w, uint32_t index) {
           below(w, 3) ? "" : "__noinline__ ", w->seed, index);
   expand(w, function_start);
   w->labels = 0;
-  w->statements_left = index ? 2 + below(w, 6) : 10 + below(w, 20);
+  w->statements_left = index ? 1 + below(w, 5) : 8 + below(w, 14);
   while (w->statements_left) statement(w);
   while (w->labels < LABELS) fprintf(w->out, "\nlabel%u: u0++;", w->labels++);
   fprintf(w->out, "\n%s}\n", function_end);

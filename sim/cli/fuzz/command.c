@@ -117,6 +117,8 @@ static void settle(ws_fuzz_request_t *r) {
   if (r->options.engine == WS_ENGINE_FUNC && !r->cuda)
     ws_die(WS_STATUS_USAGE, "func is what the others are compared with; use --engine lockstep, "
                             "rtl or model");
+  if (r->options.engine == WS_ENGINE_BOARD)
+    ws_die(WS_STATUS_USAGE, "`warpstep fuzz` does not run on a board; use a simulated engine");
   ws_protect_input(r->program, r->options.stats);
   ws_protect_input(r->program, r->options.wave);
   ws_options_settle(&r->options);
