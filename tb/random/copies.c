@@ -45,7 +45,10 @@ static void set_bulk_size(generator_t *g, uint32_t bytes) {
   ws_put(g, constant(R_SCRATCH + 1, SHARED_MBARRIER));
 }
 
+// Each thread makes a copy by itself, which is slow, so mostly few of them do.
 static void copy_quad(generator_t *g, uint32_t quad) {
+  ws_put_and(g, R_SCRATCH, R_TID, one_in(g, 8) ? 0 : below(g, 32) | 5);
+  ws_put_compare(g, P_TEST, R_SCRATCH, WS_COMPARE_EQ, 0);
   bool to_shared = one_in(g, 2);
   if (to_shared && one_in(g, 2))
     ws_put_input_pointer(g, QUAD);
@@ -53,8 +56,7 @@ static void copy_quad(generator_t *g, uint32_t quad) {
     point_at_own(g, R_ADDRESS, !to_shared, quad);
   point_at_own(g, R_TARGET, to_shared, quad);
   set_bulk_size(g, QUAD);
-  ws_insn_t copy = bulk(g, to_shared, true, WS_SIGNAL_NONE);
-  ws_put(g, when(data_predicate(g), copy));
+  ws_put(g, when(P_TEST, bulk(g, to_shared, true, WS_SIGNAL_NONE)));
 }
 
 static void observe(generator_t *g, ws_opcode_e load, uint8_t address, uint32_t offset) {

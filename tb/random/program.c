@@ -8,6 +8,8 @@ enum {
   DUMP_QUADS = R_DATA / 4 + 1,
   FRAME_LENGTH = 60, // about what set-up and dump take of each warp
   LEAST_LENGTH = 40, // of each warp's statements
+  USUAL_LENGTH = 400,
+  MOST_WARPS = 40,
 };
 
 static const uint32_t quad_wide = WS_MOD_SET(WIDTH, WS_WIDTH_B128);
@@ -80,10 +82,12 @@ static ws_demand_t padded_needs(generator_t *g, uint32_t sms) {
 }
 
 // Returns the warps of all launches.
-static uint32_t choose_launches(generator_t *g, uint32_t sms) {
+static uint32_t choose_launches(generator_t *g, uint32_t sms, uint32_t length) {
   ws_random_kernel_t *kernel = g->kernel;
   kernel->launch_count = one_in(g, 5) ? 2 + below(g, WS_RANDOM_LAUNCHES - 1) : 1;
-  uint32_t warps = 1 + below(g, (one_in(g, 12) ? 40 : 12) / kernel->launch_count);
+  uint32_t most = WS_RANDOM_LAUNCHES + length / USUAL_LENGTH;
+  if (most > MOST_WARPS || one_in(g, 24)) most = MOST_WARPS;
+  uint32_t warps = 1 + below(g, most / kernel->launch_count);
   choose_block(g, warps);
   choose_grid(g, (warps + block_warps(g) / 2) / block_warps(g), sms);
   for (uint32_t i = 0; i < kernel->launch_count; i++) kernel->launches[i] = padded_needs(g, sms);
@@ -237,7 +241,7 @@ ws_random_kernel_t ws_random_kernel(uint64_t seed, const ws_config_t *config, ui
   ws_random_kernel_t kernel = {.seed = seed};
   generator_t g = {.state = seed, .config = config, .kernel = &kernel};
   // Loops and divergent paths repeat some of the code.
-  uint32_t each = length * 3 / 4 / choose_launches(&g, sms);
+  uint32_t each = length * 71 / 100 / choose_launches(&g, sms, length);
   choose_memory(&g);
   g.pool = (uint8_t)(8 + 4 * below(&g, (R_DATA - 8) / 4 + 1));
   g.one_bank = one_in(&g, 4);
