@@ -6,7 +6,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -isystem build/tools/include
 # Contraction would fuse a multiply and an add that the model rounds separately.
 CODEGEN := -fPIC -fno-semantic-interposition -ffp-contract=off -pthread
-LDLIBS += -pthread -ldl -lm
+LDLIBS += -pthread -ldl -lm -Lbuild/tools/lib -lz
 
 # A second tree of objects and tests, with other flags: make B=build/asan CFLAGS=... LDFLAGS=...
 B := build
@@ -25,6 +25,8 @@ LAYERS := $(B)/lib/libws_sim.a $(B)/lib/libws_tb.a $(B)/lib/libws_cmodel.a
 $(B)/lib/libws_cmodel.a: $(call objects,$(CMODEL_SOURCES))
 $(B)/lib/libws_tb.a: $(call objects,$(TB_SOURCES))
 $(B)/lib/libws_sim.a: $(call objects,$(SIM_SOURCES))
+
+$(call objects,tb/waves/fst.c): | $(call tools,zlib)
 
 $(B)/lib/%.a:
 	$(call say,AR) rm -f $@ && $(AR) qcs $@ $^

@@ -9,9 +9,9 @@ build/tools/%.found: scripts/setup.sh
 	@touch $@
 
 # These are found by compiling against them.
-$(call tools,cmocka mpfr fst): $(call tools,cc)
+$(call tools,cmocka mpfr zlib): $(call tools,cc)
 
-SIMULATION_TOOLS := $(call tools,nvcc verilator fst)
+SIMULATION_TOOLS := $(call tools,nvcc verilator)
 
 # For the targets that a new user starts with: use every core, unless told how many.
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))

@@ -20,7 +20,7 @@ declare -A packages=(
           cuda-cudart-dev cuda-cccl cuda-profiler-api cuda-nvtx-dev"
   [cmocka]="cmocka=2.0.1"
   [mpfr]="mpfr=4.2"
-  [fst]="zlib=1.3 lz4-c=1.10"
+  [zlib]="zlib=1.3"
   [clang-format]="clang-format=14"
   [clang-tidy]="clang-tools=14 clang=14"
   [shellcheck]="shellcheck=0.10"
@@ -66,7 +66,7 @@ installed() {
       ;;
     cmocka) links cmocka.h cmocka ;;
     mpfr) links mpfr.h mpfr ;;
-    fst) links zlib.h z && links lz4.h lz4 ;;
+    zlib) links zlib.h z ;;
     # Other releases format and warn differently.
     clang-format | clang-tidy) version_in 14.0 14.99 "$1" --version ;;
     shellcheck) version_in 0.9 0.10 shellcheck --version ;;
@@ -142,7 +142,7 @@ expose() {
     cc) wrap cc gcc && wrap gcc && wrap g++ && wrap ar && wrap nm ;;
     cmocka) library cmocka cmocka.h ;;
     mpfr) library mpfr mpfr.h && library gmp gmp.h ;;
-    fst) library z zlib.h zconf.h && library lz4 lz4.h ;;
+    zlib) library z zlib.h zconf.h ;;
     iverilog) wrap iverilog && wrap vvp ;;
     *) wrap "$1" ;;
   esac
@@ -164,6 +164,6 @@ provide() {
   expose "$1"
 }
 
-(($# > 0)) || set -- cc verilator fst nvcc
+(($# > 0)) || set -- cc zlib verilator nvcc
 mkdir -p "$tools"/{bin,include,lib}
 for tool; do provide "$tool"; done

@@ -1,22 +1,23 @@
 #!/usr/bin/env bash
 # Builds one configuration's SM into a shared object, unless the cache has it (see tb/rtl/build.c).
 #
-#   scripts/verilate.sh SOURCES plain|waves|board
+#   scripts/verilate.sh SOURCES plain|waves|board [RTL [all|any]]
 #
 # SOURCES is a folder in the cache that holds ws_config_pkg.sv and ws_wrapper.sv; it is removed.
 # `board` builds the virtual board (tb/board/virtual/shim.h) instead. Its SOURCES need no wrapper,
 # and may hold options.f, with arguments for Verilator that choose another top or other parameters.
-# Prints the object's path, or else what went wrong. Progress goes to stderr.
+# RTL is a user's copy of rtl/. With `any`, probes that it no longer has are left out.
+# Prints the object's path, or else what went wrong. Progress goes to stderr, if that is a terminal.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-sources=$1 variant=$2
+sources=$1 variant=$2 design=${3:-$root/rtl} probes=${4:-all}
 cache=$(dirname "$sources")
 tools=$root/build/tools
 PATH=$tools/bin:$PATH
 kept=24 # objects in the cache; the least recently used go
-work=
-trap 'rm -rf "$sources" "$work"' EXIT
+work='' ticker=''
+trap 'end_progress; rm -rf "$sources" "$work"' EXIT
 unset MAKEFLAGS MFLAGS MAKELEVEL CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
 
 die() {
@@ -24,18 +25,41 @@ die() {
   exit 125
 }
 
-# Everything that the result depends on, with paths from the root.
-cd "$root"
-mapfile -t rtl < <(tr -d '\r' <rtl/files.f | grep -E '\.sv$' | grep -v ws_config_pkg.sv)
-shim=tb/rtl/shim
-if [[ $variant == board ]]; then
-  shim=tb/board/virtual/shim
-  mapfile -t -O "${#rtl[@]}" rtl < <(tr -d '\r' <rtl/fpga/files.f | grep -E '\.sv$')
-fi
-inputs=("${rtl[@]}" rtl/*/*.svh "$shim".{h,cpp} tb/rtl/{shim,immortal}.h scripts/verilate.sh)
-key=$({ echo "$variant $HOSTTYPE" && cat "$sources"/* "${inputs[@]}"; } | sha256sum) ||
-  die "cannot read the RTL that $root/rtl/files.f lists"
-object=$cache/${key:0:24}.so
+# show_progress TEXT: keeps one line up to date, until end_progress.
+show_progress() {
+  [[ -t 2 ]] || return 0
+  end_progress
+  while kill -0 $$ 2>/dev/null; do
+    printf '\r\033[Kwarpstep: %s (%d s)' "$1" "$SECONDS"
+    sleep 0.5
+  done >&2 9>&- &
+  ticker=$!
+}
+
+end_progress() {
+  [[ -n $ticker ]] || return 0
+  kill "$ticker" 2>/dev/null || true
+  wait "$ticker" 2>/dev/null || true
+  ticker=''
+  printf '\r\033[K' >&2
+}
+
+# Everything that the result depends on. The design's files are named from its folder.
+cd "$design"
+shim=tb/rtl/shim lists=(files.f)
+[[ $variant != board ]] || shim=tb/board/virtual/shim lists+=(fpga/files.f)
+shim_files=("$shim.cpp" tb/rtl/{shim,immortal}.h)
+[[ $variant != board ]] || shim_files+=("$shim.h")
+mapfile -t modules < <(sed -E '1s/^\xef\xbb\xbf//; s/^[[:space:]]*(rtl\/)?//; s/[[:space:]]*$//' "${lists[@]}" |
+  grep -E '^[^#/].*\.sv$' | grep -v ws_config_pkg.sv)
+design_files=("${modules[@]}" */*.svh)
+[[ ! -e verilator.f ]] || design_files+=(verilator.f) # more options for Verilator
+for file in "${design_files[@]}"; do
+  [[ -f $file && -r $file ]] || die "cannot read $design/$file, which the RTL needs (see its files.f)"
+done
+key=$({ echo "$variant $HOSTTYPE" &&
+  cat "$sources"/* "${design_files[@]}" && cd "$root" && cat "${shim_files[@]}" scripts/verilate.sh; } | sha256sum)
+object=$cache/${key:0:24}.so partial=$cache/${key:0:24}-partial.so
 
 verilate() {
   local options=(
@@ -44,12 +68,11 @@ verilate() {
     -O3 --x-assign fast --x-initial unique
     # Loops over lanes stay loops, which keeps the C++ small.
     --unroll-count 4 --output-split 30000 --output-split-cfuncs 2000 --output-groups 4
-    -CFLAGS "-fPIC -fvisibility=hidden"
-    -CFLAGS "-isystem ../tools/include" -LDFLAGS "-shared -L../tools/lib"
+    -CFLAGS "-fPIC -fvisibility=hidden" -LDFLAGS -shared
   )
   case $variant in
     plain) options+=(ws_wrapper.sv) ;;
-    waves) options+=(ws_wrapper.sv --trace-fst --trace-structs --no-trace-params) ;;
+    waves) options+=(ws_wrapper.sv --trace-vcd --trace-structs --no-trace-params) ;;
     board)
       # A bit on its serial link takes two cycles.
       options+=(--top-module ws_ulx3s --prefix Vws_wrapper --pins-inout-enables -GBaud=25000000
@@ -57,44 +80,62 @@ verilate() {
       [[ ! -e options.f ]] || options+=(-f options.f)
       ;;
   esac
-  verilator ws_config_pkg.sv "${rtl[@]}" "${options[@]}" "$work/$shim.cpp"
+  [[ ! -e rtl/verilator.f ]] || options+=(-f rtl/verilator.f)
+  verilator ws_config_pkg.sv "${modules[@]/#/rtl/}" "${options[@]}" --error-limit 9999 "$work/$shim.cpp"
+}
+
+# Prints a sed command to delete each line of the wrapper whose probe Verilator could not find.
+missing_probes() {
+  local line
+  sed -nE 's/^%Error[^ ]* ws_wrapper\.sv:([0-9]+):.*/\1/p' "$log" | sort -un | while read -r line; do
+    [[ $(sed -n "${line}p" "$work/ws_wrapper.sv") != *probes\[* ]] || echo "${line}d"
+  done
 }
 
 compile() {
   local jobs=$(($(nproc) < 8 ? $(nproc) : 8))
-  # Where set-up fetched the waveform writer's libraries, the object must find them again.
-  local lz4=$tools/lib/liblz4.so link=
-  # shellcheck disable=SC2016
-  [[ ! -e $lz4 ]] || link='-Wl,-rpath,"$$FST_LIBRARIES"'
-  FST_LIBRARIES=$(dirname "$(realpath -m "$lz4")") make -C obj -f Vws_wrapper.mk -j"$jobs" \
-    VM_PARALLEL_BUILDS=1 CXX=g++ LINK=g++ AR=ar USER_LDFLAGS="$link" \
+  # A copy of the model's bytes is a snapshot, unless the RTL has one of these.
+  local plain=1
+  ! grep -qE '^ *(VlUnpacked<)*(std::string|VlQueue|VlAssocArray|VlClassRef)' obj/Vws_wrapper_*.h || plain=0
+  echo "#define STATE_IS_PLAIN $plain" >obj/state.h
+  make -C obj -f Vws_wrapper.mk -j"$jobs" VM_PARALLEL_BUILDS=1 CXX=g++ LINK=g++ AR=ar \
     OPT_FAST=-O1 OPT_SLOW=-O0 OPT_GLOBAL="-O1 -include ../tb/rtl/shim.h -DVL_PRINTF=ws_shim_printf"
 }
 
+fail_build() {
+  local errors hint=()
+  errors=$(grep -m 4 -A 3 -iE '%error|error:' "$log" || tail "$log")
+  [[ -z $(missing_probes) ]] ||
+    hint=("  lockstep compares a signal that this RTL lacks: keep it, or use --rtl with --engine rtl")
+  die "the RTL does not build:" "${errors// rtl\// "$design"/}" "  the whole log is in $log" "${hint[@]}"
+}
+
 build() {
-  local tool log=${object%.so}.log
+  local tool missing log=${object%.so}.log
   for tool in verilator g++ make; do
     command -v "$tool" >/dev/null ||
       die "the RTL engines need $tool, which is missing" "  run $root/scripts/setup.sh"
   done
-  [[ $variant != waves ]] ||
-    g++ -isystem "$tools/include" -include lz4.h -include zlib.h -E -x c++ /dev/null &>/dev/null ||
-    die "--wave needs the zlib and lz4 libraries, which are missing" "  run $root/scripts/setup.sh"
-  echo "warpstep: building this configuration's RTL with Verilator; it takes a few minutes, once" >&2
   # Verilator's makefiles cannot work where the path has a space, so they work on a copy.
   [[ ${TMPDIR:-} != *[[:space:]]* ]] || unset TMPDIR
   work=$(mktemp -d -t warpstep-rtl.XXXXXX)
-  printf '%s\n' "${inputs[@]}" | sort -u | xargs -d '\n' cp --parents -t "$work"
+  mkdir "$work/rtl"
+  cp --parents "${design_files[@]}" "$work/rtl"
+  (cd "$root" && cp --parents "${shim_files[@]}" "$work")
   cp "$sources"/* "$work"
-  ln -s "$tools" "$work/tools"
-  (cd "$work" && verilate && compile) >"$log" 2>&1 ||
-    die "the RTL does not build:" "$(grep -m 4 -A 3 -iE '%error|error:' "$log" || tail "$log")" \
-      "  the whole log is in $log"
+  show_progress "building this configuration's RTL, once: step 1 of 2, Verilator"
+  until (cd "$work" && verilate) >"$log" 2>&1; do
+    missing=$(missing_probes)
+    [[ $probes == any && -n $missing ]] || fail_build
+    sed -i "$missing" "$work/ws_wrapper.sv"
+    object=$partial
+  done
+  show_progress "building this configuration's RTL, once: step 2 of 2, the C++ compiler"
+  (cd "$work" && compile) >>"$log" 2>&1 || fail_build
   # The rename is the moment at which it exists, so a killed build leaves no half of one.
   { cp "$work/obj/sm.so" "$sources/sm.so" && mv "$sources/sm.so" "$object"; } ||
     die "cannot write $object"
   rm "$log"
-  echo "warpstep: built it in $SECONDS s" >&2
 }
 
 prune() {
@@ -103,10 +144,18 @@ prune() {
   find "$cache" -mindepth 1 -maxdepth 1 ! -name '*.so' -mtime +1 -exec rm -rf {} +
 }
 
-if [[ ! -e $object ]]; then
+is_built() {
+  [[ $probes == all || ! -e $partial ]] || object=$partial
+  [[ -e $object ]]
+}
+
+if ! is_built; then
   exec 9>"${object%.so}.lock"
-  flock -n 9 || { echo "warpstep: waiting for another run, which is building this RTL" >&2 && flock 9; }
-  [[ -e $object ]] || { build; prune; }
+  flock -n 9 || { show_progress "waiting for another run, which is building this RTL" && flock 9; }
+  is_built || { build; prune; }
+  end_progress
 fi
+[[ $object != "$partial" ]] ||
+  echo "warpstep: this RTL lacks some probes; they read as 0 in waves and reports" >&2
 touch -c "$object" 2>/dev/null || true
 echo "$object"

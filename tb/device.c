@@ -1,26 +1,25 @@
 // The queue of launches, the cycle limit and the ends of reports: what all engines have in common.
 #include "tb/device.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "cmodel/util/alloc.h"
+#include "tb/aftermath.h"
 #include "tb/check/check.h"
 #include "tb/engines/engine.h"
 #include "tb/failure.h"
 #include "tb/inspect.h"
-#include "tb/paths.h"
-#include "tb/probes/layout.h"
+#include "tb/reference/reference.h"
 
 struct ws_device {
   ws_session_t session;
   const ws_engine_ops_t *ops;
   void *engine;
   ws_check_t *check;         // NULL without --check
+  ws_reference_t *reference; // NULL unless results are checked against func
   ws_launch_t *first, *last; // waiting
 };
 
@@ -42,11 +41,14 @@ static bool check_options(const ws_device_options_t *o, ws_failure_t *failure) {
     return ws_failure_start(failure, WS_FAILURE_SETUP, "--stalls %u: it must be from 0 to %d",
                             o->stalls, WS_DEVICE_MAX_STALLS);
   bool has_rtl = o->engine == WS_ENGINE_RTL || o->engine == WS_ENGINE_LOCKSTEP;
-  if (!has_rtl && (o->wave || !ws_set_is_empty(&o->rtl_sms)))
+  if (!has_rtl && (o->rtl_dir || !ws_set_is_empty(&o->rtl_sms)))
     return ws_failure_start(failure, WS_FAILURE_SETUP,
                             "%s the RTL, which --engine %s does not run; use rtl or lockstep",
-                            o->wave ? "--wave records" : "--rtl-sms chooses where to run",
+                            o->rtl_dir ? "--rtl replaces" : "--rtl-sms chooses where to run",
                             ws_engine_name(o->engine));
+  if (o->wave && o->engine == WS_ENGINE_FUNC)
+    return ws_failure_start(failure, WS_FAILURE_SETUP,
+                            "--wave records a pipeline, which --engine func does not have");
   return true;
 }
 
@@ -61,17 +63,28 @@ ws_device_t *ws_device_create(const ws_device_options_t *options, ws_failure_t *
   if (options->engine == WS_ENGINE_BOARD) device->ops = &ws_board_engine;
   device->engine = device->ops->create(session);
   if (device->engine && options->check) device->check = ws_check_create(session);
+  if (device->engine && options->against_func) device->reference = ws_reference_create(session);
+  if (device->engine && session->failure.kind) ws_aftermath(session);
   if (device->engine) return device;
   *failure = session->failure;
   free(device);
   return NULL;
 }
 
-void ws_device_destroy(ws_device_t *device) {
-  if (!device) return;
+bool ws_device_finish(ws_device_t *device, ws_failure_t *failure) {
+  ws_failure_t *late = &device->session.failure;
+  late->kind = WS_FAILURE_NONE;
   device->ops->destroy(device->engine);
   ws_check_destroy(device->check);
+  ws_reference_destroy(device->reference);
+  bool written = late->kind == WS_FAILURE_NONE;
+  if (!written && failure) *failure = *late;
   free(device);
+  return written;
+}
+
+void ws_device_destroy(ws_device_t *device) {
+  if (device) ws_device_finish(device, NULL);
 }
 
 void ws_device_submit(ws_device_t *device, ws_launch_t *launch) {
@@ -125,38 +138,6 @@ const ws_launch_t *ws_launch_at(const ws_session_t *session, uint64_t pc) {
   return best;
 }
 
-// The process id keeps runs at the same time apart.
-static void save_report(ws_failure_t *failure, const char *dir) {
-  char name[64];
-  snprintf(name, sizeof name, "mismatch-%d.txt", (int)getpid());
-  char *path = ws_join_path(dir, name);
-  FILE *file = ws_make_dirs(dir) ? fopen(path, "w") : NULL;
-  bool written = file && fputs(failure->report, file) >= 0;
-  if (file && fclose(file) == 0 && written)
-    ws_failure_add(failure, "  saved:  %s\n", path);
-  else
-    ws_failure_add(failure, "  not saved in %s: %s; --out names another folder\n", dir,
-                   strerror(errno));
-  free(path);
-}
-
-static void end_report(ws_session_t *session) {
-  ws_failure_t *failure = &session->failure;
-  const ws_device_options_t *options = &session->options;
-  bool hardware = failure->kind == WS_FAILURE_MISMATCH || failure->kind == WS_FAILURE_ASSERTION;
-  failure->cycle = session->totals.cycles;
-  if (options->wave) {
-    char *layout = ws_layout_path(options->wave), *quoted = ws_shell_quote(layout);
-    ws_failure_add(failure, "  look:   gtkwave %s   (the marker is on this cycle)\n", quoted);
-    free(quoted);
-    free(layout);
-  } else if (hardware) {
-    ws_failure_add(failure, "  look:   add --wave F.fst, then open F.gtkw in gtkwave\n");
-  }
-  if (options->repeat) ws_failure_add(failure, "  repeat: %s\n", options->repeat);
-  if (hardware && options->out_dir) save_report(failure, options->out_dir);
-}
-
 static bool is_final(ws_failure_e kind) {
   return kind != WS_FAILURE_NONE && kind != WS_FAILURE_FAULT && kind != WS_FAILURE_RESOURCES;
 }
@@ -170,6 +151,7 @@ static bool start_next(ws_device_t *device) {
   session->launch->start_cycle = session->totals.cycles;
   for (uint32_t i = 0; session->running_count > 1 && i < session->running_count; i++)
     session->running[i]->overlapped = true;
+  if (device->reference) ws_reference_rehearse(device->reference);
   return (!device->check || ws_check_launch(device->check)) && device->ops->start(device->engine);
 }
 
@@ -188,6 +170,7 @@ static bool run_launches(ws_device_t *device, uint64_t cycles) {
   uint64_t limit = session->options.max_cycles ? session->options.max_cycles : UINT64_MAX;
   uint64_t now = session->totals.cycles, left = now < limit ? limit - now : 0;
   if (!device->ops->run(device->engine, cycles < left ? now + cycles : limit)) return false;
+  if (device->reference && !ws_reference_compare(device->reference)) return false;
   forget_done(session);
   return !session->running_count || session->totals.cycles < limit ||
          ws_failure_start(&session->failure, WS_FAILURE_CYCLE_LIMIT,
@@ -196,12 +179,17 @@ static bool run_launches(ws_device_t *device, uint64_t cycles) {
                           session->running[0]->name, limit);
 }
 
+static void drop_waiting(ws_device_t *device) {
+  for (; device->first; device->first = device->first->next) device->first->done = true;
+}
+
 static void abandon_launches(ws_device_t *device) {
   ws_session_t *session = &device->session;
   device->ops->abandon(device->engine);
-  end_report(session);
+  if (device->reference) ws_reference_abandon(device->reference);
+  ws_aftermath(session);
   for (uint32_t i = 0; i < session->running_count; i++) session->running[i]->done = true;
-  for (; device->first; device->first = device->first->next) device->first->done = true;
+  drop_waiting(device);
   forget_done(session);
 }
 
@@ -213,7 +201,10 @@ static double seconds_on(clockid_t clock) {
 
 const ws_failure_t *ws_device_advance(ws_device_t *device, uint64_t cycles) {
   ws_session_t *session = &device->session;
-  if (is_final(session->failure.kind)) return &session->failure;
+  if (is_final(session->failure.kind)) {
+    drop_waiting(device);
+    return &session->failure;
+  }
   session->failure.kind = WS_FAILURE_NONE;
   if (!session->launch && !device->first) return NULL;
 

@@ -23,6 +23,17 @@ const char *ws_engine_name(ws_engine_e engine);
 
 enum { WS_DEVICE_MAX_SMS = 192, WS_DEVICE_MAX_STALLS = 95, WS_TRACE_LIMIT_MIB = 1024 };
 
+// What a waveform shows. All zero is everything.
+typedef struct {
+  struct {
+    uint64_t first, end; // the cycle after the last, or 0 for no end
+  } cycles;
+  const char *kernel; // only while one of this name runs
+  ws_set_t sms;       // if empty, those that have RTL, or else all
+  const char *blocks; // of the design, as a list with commas
+  bool probes_only;   // leaves out the RTL's other signals, which need a build of their own
+} ws_wave_options_t;
+
 // The device copies the options and the configuration. The strings and memory must outlive it.
 typedef struct {
   const ws_config_t *config;
@@ -37,11 +48,15 @@ typedef struct {
   uint32_t stalls;     // the chance in percent that a memory port stalls in a cycle, each way
   bool cold;           // empty every cache before each launch
   bool check;          // memory and race checks
-  const char *wave;    // an FST file to write, with a .gtkw beside it, or NULL; needs the RTL
-  const char *out_dir; // where a mismatch's report is saved, or NULL
+  const char *wave;    // an FST file to write, with a .gtkw beside it, or NULL; not on func
+  const char *out_dir; // where a failure leaves its report and waveform, or NULL
   const char *repeat;  // the command that repeats this run, for reports, or NULL
   // The size in MiB at which a waveform or a trace ends; 0 for WS_TRACE_LIMIT_MIB.
   uint64_t trace_limit;
+  ws_wave_options_t wave_options;
+  bool no_replay;      // keep no history, so that a failure leaves no waveform
+  const char *rtl_dir; // an edited copy of rtl/, as an absolute path, or NULL
+  bool against_func;   // check each launch's results
 } ws_device_options_t;
 
 enum {
@@ -85,15 +100,20 @@ typedef enum {
   WS_FAILURE_RESOURCES,   // no room for the launch's local memory
   WS_FAILURE_SETUP,       // a bad option, a missing tool, a failed build or a lost board
   WS_FAILURE_UNSUPPORTED, // the kernel needs something that the board lacks
+  WS_FAILURE_RESULTS,     // the engine wrote something other than func did
 } ws_failure_e;
+
+enum { WS_ANY_SM = WS_DEVICE_MAX_SMS };
 
 typedef struct {
   ws_failure_e kind;
   int status; // for the process to exit with: 122 to 125
   uint64_t cycle;
   char report[8192]; // ready for stderr: it begins "error: " and ends with a newline
+  bool timed;        // it happened in the SMs, and not on func or before a launch
+  uint32_t sm;       // in this one, or WS_ANY_SM
 
-  // Of a fault.
+  // Of a fault. The address is also that of a wrong result.
   ws_fault_e fault;
   uint32_t block[3], thread[3];
   uint64_t pc;      // physical, in bytes
@@ -105,14 +125,18 @@ typedef struct {
   uint64_t cycles, cycles_compared;
   uint64_t findings;                // of --check, repeats included; any makes the status 123
   double cpu_seconds, wall_seconds; // inside ws_device_advance
+  uint64_t launches_checked, launches_unchecked; // against func
+  char why_unchecked[400];                       // the first of those
 } ws_device_totals_t;
 
 typedef struct ws_device ws_device_t;
 
-// Builds the RTL if the engine needs it and it is not cached, and says so on stderr. Returns NULL,
-// and fills in the failure, if the device cannot be made.
+// Builds the RTL if the engine needs it and it is not cached. Returns NULL, and fills in the
+// failure, if the device cannot be made. If an SM fails in its reset, ws_device_advance says so.
 ws_device_t *ws_device_create(const ws_device_options_t *options, ws_failure_t *failure);
-// Also completes the waveform.
+// Both complete the waveform and the traces, and free the device. The first returns false, and
+// fills in the failure, if one of those cannot be written.
+bool ws_device_finish(ws_device_t *device, ws_failure_t *failure);
 void ws_device_destroy(ws_device_t *device);
 
 void ws_device_submit(ws_device_t *device, ws_launch_t *launch);

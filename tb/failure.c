@@ -6,14 +6,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cmodel/isa/disassemble.h"
-
 enum { SOURCE_COLUMNS = 100 };
 
 static const int statuses[] = {
     [WS_FAILURE_MISMATCH] = 122, [WS_FAILURE_ASSERTION] = 122,   [WS_FAILURE_FAULT] = 123,
     [WS_FAILURE_DEADLOCK] = 124, [WS_FAILURE_CYCLE_LIMIT] = 124, [WS_FAILURE_RESOURCES] = 125,
-    [WS_FAILURE_SETUP] = 125,    [WS_FAILURE_UNSUPPORTED] = 121,
+    [WS_FAILURE_SETUP] = 125,    [WS_FAILURE_UNSUPPORTED] = 121, [WS_FAILURE_RESULTS] = 122,
 };
 
 __attribute__((format(printf, 2, 0))) static void add_list(ws_failure_t *failure,
@@ -31,7 +29,8 @@ void ws_failure_add(ws_failure_t *failure, const char *format, ...) {
 }
 
 bool ws_failure_start(ws_failure_t *failure, ws_failure_e kind, const char *format, ...) {
-  *failure = (ws_failure_t){.kind = kind, .status = statuses[kind], .report = "error: "};
+  *failure =
+      (ws_failure_t){.kind = kind, .status = statuses[kind], .report = "error: ", .sm = WS_ANY_SM};
   va_list arguments;
   va_start(arguments, format);
   add_list(failure, format, arguments);
@@ -41,7 +40,7 @@ bool ws_failure_start(ws_failure_t *failure, ws_failure_e kind, const char *form
 }
 
 // The file may be gone, or never have been one; then the place is given without its text.
-static void add_source_text(ws_failure_t *failure, const char *path, uint32_t line) {
+static void add_source_text(ws_location_t *place, const char *path, uint32_t line) {
   struct stat status;
   FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
   if (!file) return;
@@ -50,7 +49,9 @@ static void add_source_text(ws_failure_t *failure, const char *path, uint32_t li
   while (line > 0 && getline(&text, &room, file) >= 0) line--;
   if (line == 0 && text) {
     text[strcspn(text, "\r\n")] = '\0';
-    ws_failure_add(failure, "  %.*s", SOURCE_COLUMNS, text + strspn(text, " \t"));
+    size_t used = strlen(place->source);
+    snprintf(place->source + used, sizeof place->source - used, "  %.*s", SOURCE_COLUMNS,
+             text + strspn(text, " \t"));
   }
   free(text);
   fclose(file);
@@ -68,26 +69,31 @@ static const ws_symbol_t *symbol_at(const ws_launch_t *launch, uint64_t pc) {
   return ws_program_symbol_at(launch->program, (uint32_t)(pc - launch->code_base));
 }
 
-void ws_failure_add_instruction(ws_failure_t *failure, const ws_launch_t *launch, uint64_t pc) {
+ws_location_t ws_locate(const ws_launch_t *launch, uint64_t pc) {
   const ws_program_t *program = launch->program;
   const ws_word_t *word = word_at(launch, pc);
-  if (!word) {
-    ws_failure_add(failure, "pc 0x%" PRIx64 ", outside the program's code\n", pc);
-    return;
-  }
+  if (!word) return (ws_location_t){.pc = pc};
   uint32_t offset = (uint32_t)(word - program->code) * WS_INSN_BYTES;
-  ws_insn_text_t insn = ws_disassemble(*word, offset);
-  ws_failure_add(failure, "pc 0x%04x: %s", offset, insn.text);
+  ws_location_t place = {true, offset, ws_disassemble(*word, offset), ""};
   const ws_line_t *line = ws_program_line_at(program, offset);
   const ws_symbol_t *symbol = symbol_at(launch, pc);
   if (line && line->line) {
     const char *path = program->files[line->file], *slash = strrchr(path, '/');
-    ws_failure_add(failure, "    %s:%u", slash ? slash + 1 : path, line->line);
-    add_source_text(failure, path, line->line);
+    snprintf(place.source, sizeof place.source, "%s:%u", slash ? slash + 1 : path, line->line);
+    add_source_text(&place, path, line->line);
   } else if (symbol && symbol->kind == WS_SYMBOL_FUNCTION) {
-    ws_failure_add(failure, "    in %s", symbol->name);
+    snprintf(place.source, sizeof place.source, "in %s", symbol->name);
   }
-  ws_failure_add(failure, "\n");
+  return place;
+}
+
+void ws_failure_add_instruction(ws_failure_t *failure, const ws_launch_t *launch, uint64_t pc) {
+  ws_location_t place = ws_locate(launch, pc);
+  if (place.in_code)
+    ws_failure_add(failure, "pc 0x%04" PRIx64 ": %s%s%s\n", place.pc, place.instruction.text,
+                   *place.source ? "    " : "", place.source);
+  else
+    ws_failure_add(failure, "pc 0x%" PRIx64 ", outside the program's code\n", pc);
 }
 
 static bool names_rank(uint64_t address) {

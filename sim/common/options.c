@@ -6,14 +6,15 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cmodel/util/alloc.h"
 #include "cmodel/util/text.h"
 #include "sim/common/files.h"
 #include "tb/board/board.h"
-#include "tb/probes/layout.h"
+#include "tb/waves/layout.h"
 
-typedef enum { FLAG, NUMBER, TEXT, LIST, ENGINE, SMS } option_kind_e;
+typedef enum { FLAG, NUMBER, TEXT, LIST, ENGINE, SMS, CYCLES } option_kind_e;
 
 typedef struct {
   const char *name, *value;
@@ -23,10 +24,12 @@ typedef struct {
   const char *meaning;
 } option_t;
 
+static const char default_out_dir[] = "warpstep-out";
+
 #define AT(member) offsetof(ws_options_t, member)
 static const option_t table[] = {
     {"--engine", "NAME", ENGINE, AT(engine), 0, 0,
-     "func, model, rtl, lockstep or board (default model; with --wave or --rtl-sms, lockstep)"},
+     "func, model, rtl, lockstep or board (default model; with --wave or --rtl*, lockstep)"},
     {"--port", "DEVICE", TEXT, AT(port), 0, 0,
      "run on the board at this serial port; `virtual` simulates one"},
     {"--baud", "N", NUMBER, AT(baud), 1, UINT32_MAX, "that port's rate (default 3000000)"},
@@ -35,15 +38,26 @@ static const option_t table[] = {
     {"--sms", "N", NUMBER, AT(sms), 1, WS_DEVICE_MAX_SMS, "SMs to simulate (default 1)"},
     {"--rtl-sms", "LIST", SMS, AT(rtl_sms), 0, WS_DEVICE_MAX_SMS - 1,
      "run only these SMs, as in 0,4-7, on the RTL, and the others on the model"},
+    {"--rtl", "DIR", TEXT, AT(rtl_dir), 0, 0,
+     "build this edited copy of rtl/; --engine rtl checks its results against func"},
     {"--threads", "N", NUMBER, AT(threads), 1, UINT32_MAX,
      "host threads that share the SMs (default 1); results do not depend on it"},
     {"--max-cycles", "N", NUMBER, AT(max_cycles), 1, UINT64_MAX,
      "stop with status 124 after N cycles of all kernels together"},
     {"--stats", "F.json", TEXT, AT(stats), 0, 0, "write cycles and counters for each launch"},
     {"--wave", "F.fst", TEXT, AT(wave), 0, 0, "write a waveform, with F.gtkw beside it"},
+    {"--wave-cycles", "A..B", CYCLES, AT(wave_options), 0, 0, "record only these cycles"},
+    {"--wave-kernel", "NAME", TEXT, AT(wave_options.kernel), 0, 0, "only while this kernel runs"},
+    {"--wave-sms", "LIST", SMS, AT(wave_options.sms), 0, WS_DEVICE_MAX_SMS - 1, "only these SMs"},
+    {"--wave-blocks", "LIST", TEXT, AT(wave_options.blocks), 0, 0,
+     "only these blocks of the design, as in decode,partition[1].collector,memory"},
+    {"--wave-probes", NULL, FLAG, AT(wave_options.probes_only), 0, 0,
+     "only the probes, which needs no second build of the RTL"},
     {"--trace-limit", "MIB", NUMBER, AT(trace_limit), 1, 1 << 30,
      "a waveform or a trace ends at this size (default 1024)"},
     {"--out", "DIR", TEXT, AT(out_dir), 0, 0, "where failures leave files (default warpstep-out)"},
+    {"--no-replay", NULL, FLAG, AT(no_replay), 0, 0,
+     "a failure leaves its report, but no waveform"},
     {"--check", NULL, FLAG, AT(check), 0, 0, "check memory accesses, races and barriers"},
     {"--cold", NULL, FLAG, AT(cold), 0, 0, "empty all caches before each launch"},
     {"--stalls", "PERCENT", NUMBER, AT(stalls), 0, WS_DEVICE_MAX_STALLS,
@@ -100,6 +114,18 @@ static ws_set_t parse_sms(const option_t *option, const char *text) {
   return sms;
 }
 
+// Either end may be left out.
+static void parse_cycles(const option_t *option, const char *text, ws_wave_options_t *wave) {
+  const char *dots = strstr(text, "..");
+  uint64_t first = 0, last = UINT64_MAX;
+  if (!dots || (dots > text && !ws_text_number((ws_text_t){text, (size_t)(dots - text)}, &first)) ||
+      (dots[2] && !ws_text_number(ws_text(dots + 2), &last)) || first > last || first >> 56)
+    ws_die(WS_STATUS_USAGE, "%s %s: give the first and the last cycle, as in 1000..1500, or 1000..",
+           option->name, text);
+  wave->cycles.first = first;
+  wave->cycles.end = last + 1;
+}
+
 size_t ws_option_number(char *const *words, const char *name, uint64_t least, uint64_t most,
                         uint64_t *number) {
   const char *value;
@@ -124,6 +150,7 @@ static size_t take(ws_options_t *options, const option_t *option, char *const *w
   if (option->kind == TEXT) *(const char **)member = value;
   if (option->kind == LIST) ws_words_add(member, value);
   if (option->kind == SMS) *(ws_set_t *)member = parse_sms(option, value);
+  if (option->kind == CYCLES) parse_cycles(option, value, member);
   if (option->kind == ENGINE) *(ws_engine_e *)member = parse_engine(value);
   return used;
 }
@@ -154,7 +181,7 @@ void ws_options_init(ws_options_t *options) {
                             .sms = 1,
                             .seed = 1,
                             .trace_limit = WS_TRACE_LIMIT_MIB,
-                            .out_dir = "warpstep-out"};
+                            .out_dir = default_out_dir};
   const char *text = getenv(WS_OPTIONS_VARIABLE);
   if (!ws_words_split(&options->environment, text ? text : "", WS_BLANKS))
     ws_die(WS_STATUS_USAGE, WS_OPTIONS_VARIABLE " has a quote that is not closed");
@@ -204,14 +231,59 @@ ws_board_t *ws_options_board(const ws_options_t *options) {
   return board;
 }
 
+static void check_wave_options(const ws_options_t *options) {
+  const ws_wave_options_t *chosen = &options->wave_options;
+  bool any = chosen->cycles.first || chosen->cycles.end || chosen->kernel || chosen->blocks ||
+             chosen->probes_only || !ws_set_is_empty(&chosen->sms);
+  if (any && !options->wave)
+    ws_die(WS_STATUS_USAGE, "the --wave-... options choose what --wave records; add --wave F.fst");
+  if (options->wave && options->engine == WS_ENGINE_FUNC)
+    ws_die(WS_STATUS_USAGE,
+           "--wave records a pipeline, so it needs --engine model, rtl or lockstep");
+  uint32_t beyond = ws_set_next(&chosen->sms, (uint32_t)options->sms);
+  if (beyond < WS_SET_SIZE)
+    ws_die(WS_STATUS_USAGE, "--wave-sms names SM %u, but they are numbered 0 to %" PRIu64, beyond,
+           options->sms - 1);
+}
+
+// The folder may be the copy of rtl/ itself, or one that holds it.
+static const char *find_design(const char *dir) {
+  static const char *const places[] = {"files.f", "rtl/files.f"};
+  for (size_t i = 0; i < WS_COUNT_OF(places); i++) {
+    char *list = ws_format("%s/%s", dir, places[i]);
+    bool found = access(list, R_OK) == 0;
+    *strrchr(list, '/') = '\0';
+    char *design = found ? realpath(list, NULL) : NULL;
+    free(list);
+    if (design) return design;
+  }
+  ws_die(WS_STATUS_USAGE, "--rtl %s: it has no files.f; give a copy of warpstep's rtl folder", dir);
+}
+
+// It is made only by a failure. The default may lie where a run that passes need not write.
+static void check_out_dir(const char *dir) {
+  char *nearest = ws_absolute_path(dir);
+  struct stat status;
+  while (stat(nearest, &status) != 0 && strrchr(nearest, '/') > nearest)
+    *strrchr(nearest, '/') = '\0';
+  bool exists = stat(nearest, &status) == 0;
+  if (exists && !S_ISDIR(status.st_mode))
+    ws_die(WS_STATUS_USAGE, "--out %s: it is not a directory", dir);
+  if (dir != default_out_dir && access(exists ? nearest : "/", W_OK | X_OK) != 0)
+    ws_die(WS_STATUS_USAGE, "--out %s: cannot write there: %s", dir, strerror(errno));
+  free(nearest);
+}
+
 void ws_options_settle(ws_options_t *options) {
   settle_board(options);
-  bool needs_rtl = options->wave || !ws_set_is_empty(&options->rtl_sms);
+  bool needs_rtl = options->rtl_dir || !ws_set_is_empty(&options->rtl_sms);
   if (options->engine == WS_ENGINES)
-    options->engine = needs_rtl ? WS_ENGINE_LOCKSTEP : WS_ENGINE_MODEL;
+    options->engine = needs_rtl || options->wave ? WS_ENGINE_LOCKSTEP : WS_ENGINE_MODEL;
   if (needs_rtl && options->engine != WS_ENGINE_RTL && options->engine != WS_ENGINE_LOCKSTEP)
     ws_die(WS_STATUS_USAGE, "%s the RTL, so it needs --engine lockstep or rtl",
-           options->wave ? "--wave records" : "--rtl-sms chooses where to run");
+           options->rtl_dir ? "--rtl replaces" : "--rtl-sms chooses where to run");
+  if (options->rtl_dir) options->rtl_dir = find_design(options->rtl_dir);
+  check_wave_options(options);
   char *layout = options->wave ? ws_layout_path(options->wave) : NULL;
   if (ws_is_same_file(options->stats, options->wave) || ws_is_same_file(options->stats, layout))
     ws_die(WS_STATUS_USAGE, "--stats and --wave both write %s; rename one", options->stats);
@@ -219,9 +291,7 @@ void ws_options_settle(ws_options_t *options) {
   check_output(options, "--wave", options->wave);
   check_output(options, "--wave's layout", layout);
   free(layout);
-  struct stat status;
-  if (stat(options->out_dir, &status) == 0 && !S_ISDIR(status.st_mode))
-    ws_die(WS_STATUS_USAGE, "--out %s: it is not a directory", options->out_dir);
+  check_out_dir(options->out_dir);
 }
 
 ws_config_t ws_options_config(const ws_options_t *options) {
@@ -242,7 +312,7 @@ void ws_options_print_help(FILE *out) {
 
 void ws_options_refuse(const char *word) {
   char *name = ws_copy_text(word, strcspn(word, "="));
-  if (ws_is_among(name, "--konata --perfetto --report --rtl"))
+  if (ws_is_among(name, "--konata --perfetto --report"))
     ws_die(WS_STATUS_USAGE, "%s is not supported in this version; --stats and --wave are", name);
   ws_spelling_t spelling = {.word = ws_text(name)};
   for (size_t i = 0; i < WS_COUNT_OF(table); i++) ws_spelling_offer(&spelling, table[i].name);

@@ -22,6 +22,9 @@ typedef struct {
   uint64_t baud;
   const char *simulator_option; // the last one given that a board cannot obey
   const char *stats, *wave, *out_dir;
+  ws_wave_options_t wave_options;
+  const char *rtl_dir;
+  bool no_replay;
   bool check, cold, program_status, quiet, resources, unoptimised;
   ws_words_t environment; // holds the strings that came from there
 } ws_options_t;

@@ -1,6 +1,7 @@
 // The start and the end of the user's process: options before main, and afterwards the summary,
 // the statistics and the exit status, however the process ends.
 #include <errno.h>
+#include <inttypes.h>
 #include <link.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -29,6 +30,26 @@ static sem_t stop_requested;
 
 // ---- The end ----
 
+static void close_device(void) {
+  static ws_failure_t failure;
+  ws_device_t *device = ws_runtime.device;
+  ws_runtime.device = NULL;
+  if (device && !ws_device_finish(device, &failure)) ws_report(failure.status, failure.report);
+}
+
+static void close_before_dying(void) {
+  if (getpid() == owner && pthread_mutex_trylock(&ws_runtime.lock) == 0) close_device();
+}
+
+static void tell_of_func(const ws_device_totals_t *totals) {
+  uint64_t launches = totals->launches_checked + totals->launches_unchecked;
+  if (launches)
+    fprintf(stderr, "warpstep: the results of %" PRIu64 " of %" PRIu64 " launches equal func's\n",
+            totals->launches_checked, launches);
+  if (totals->launches_unchecked)
+    fprintf(stderr, "  the others could not be checked, such as %s\n", totals->why_unchecked);
+}
+
 static void finish(void) {
   static bool finished;
   if (finished) return;
@@ -43,8 +64,8 @@ static void finish(void) {
     if (!ws_runtime.status) ws_runtime.status = WS_STATUS_USAGE;
   }
   if (!ws_runtime.options.quiet) ws_stats_summarise(&totals);
-  if (ws_runtime.device) ws_device_destroy(ws_runtime.device);
-  ws_runtime.device = NULL;
+  if (!ws_runtime.options.quiet) tell_of_func(&totals);
+  close_device();
   ws_board_close(ws_runtime.board);
 }
 
@@ -191,12 +212,20 @@ void ws_start_device(void) {
                                 .cold = options->cold,
                                 .check = options->check,
                                 .wave = options->wave,
+                                .wave_options = options->wave_options,
+                                .no_replay = options->no_replay,
+                                .rtl_dir = options->rtl_dir,
+                                .against_func =
+                                    options->rtl_dir && options->engine == WS_ENGINE_RTL,
                                 .trace_limit = options->trace_limit,
                                 .out_dir = options->out_dir,
                                 .repeat = ws_runtime.repeat};
   static ws_failure_t failure;
   ws_runtime.device = ws_device_create(&device, &failure);
   if (!ws_runtime.device) ws_die((ws_status_e)failure.status, "%s", failure.report);
+  ws_before_dying(close_before_dying);
+  const ws_failure_t *in_reset = ws_device_advance(ws_runtime.device, 0);
+  if (in_reset) ws_launch_failed(in_reset);
   // As on a GPU these come first, so that the program's own allocations share pages of the TLB.
   ws_print_collect(ws_print_take_buffer());
   ws_heap();

@@ -15,11 +15,15 @@ typedef struct {
   const void *models;  // the SMs' ws_sm_t, if the engine runs the C model
   ws_device_totals_t totals;
   ws_failure_t failure;
+  uint32_t failures_saved;
+  struct ws_postmortem *postmortem;   // NULL unless the SMs keep histories
+  struct ws_wave_stream *wave_stream; // NULL without --wave
 } ws_session_t;
 
 // Those that return a bool return false after a failure, which they leave in the session.
 typedef struct {
-  void *(*create)(ws_session_t *session); // NULL after a failure
+  // NULL after a failure, unless that is of an SM which is coming out of reset.
+  void *(*create)(ws_session_t *session);
   void (*destroy)(void *engine);
   // See ws_device_note_write. NULL if the engine has no caches.
   void (*note_write)(void *engine, uint64_t address, uint64_t size);

@@ -37,9 +37,8 @@ static void destroy(void *self) {
   free(engine);
 }
 
-ws_func_t *ws_func_for_launch(const ws_session_t *session) {
+ws_func_t *ws_func_for_launch_in(const ws_session_t *session, ws_func_memory_t memory) {
   const ws_launch_t *launch = session->launch;
-  ws_store_t *memory = session->options.memory;
   ws_func_launch_t grid = {
       .pc = (uint32_t)launch->pc,
       .const_base = {launch->const_base[0], launch->const_base[1]},
@@ -47,19 +46,23 @@ ws_func_t *ws_func_for_launch(const ws_session_t *session) {
       .shared_bytes = launch->shared_bytes,
       .carveout = launch->carveout,
       .local_bytes = launch->local_bytes,
-      .window = (uint16_t)(memory->window_base >> 32),
+      .window = (uint16_t)(session->options.memory->window_base >> 32),
       .sms = session->options.sms,
       .clock = session->totals.cycles,
   };
   memcpy(grid.grid_dim, launch->grid_dim, sizeof grid.grid_dim);
   memcpy(grid.cluster_dim, launch->cluster_dim, sizeof grid.cluster_dim);
   memcpy(grid.block_dim, launch->block_dim, sizeof grid.block_dim);
-  return ws_func_start(&session->config, &grid, (ws_func_memory_t){find_region, memory});
+  return ws_func_start(&session->config, &grid, memory);
+}
+
+ws_func_t *ws_func_for_launch(const ws_session_t *session) {
+  return ws_func_for_launch_in(session, (ws_func_memory_t){find_region, session->options.memory});
 }
 
 void ws_fail_func_fault(ws_session_t *session, const ws_func_t *func) {
   ws_func_fault_t fault = ws_func_fault(func);
-  ws_fault_site_t site = {fault.fault, fault.pc, fault.address, fault.block, fault.thread};
+  ws_fault_site_t site = {fault.fault, fault.pc, fault.address, fault.block, fault.thread, 0};
   ws_fail_fault(&session->failure, session->launch, session->options.memory, &site);
 }
 

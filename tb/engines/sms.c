@@ -1,65 +1,28 @@
 #include "tb/engines/sms.h"
 
 #include <assert.h>
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "cmodel/util/alloc.h"
-#include "tb/failure.h"
-#include "tb/probes/layout.h"
 #include "tb/rtl/build.h"
-
-// ---- The waveform ----
-
-static bool fail_wave(const ws_sms_t *sms) {
-  return ws_failure_start(&sms->session->failure, WS_FAILURE_SETUP,
-                          "cannot write the waveform %s: %s", sms->session->options.wave,
-                          strerror(errno));
-}
-
-// Leaves the file as it was, or absent.
-static bool can_write(const char *path) {
-  bool existed = access(path, F_OK) == 0;
-  FILE *file = fopen(path, "a");
-  return file && fclose(file) == 0 && (existed || remove(path) == 0);
-}
-
-static bool write_layout(const ws_sms_t *sms) {
-  const ws_session_t *session = sms->session;
-  ws_layout_t layout = {session->options.wave, &sms->probes, .sm = sms->suspect,
-                        .marker = session->failure.cycle};
-  for (int table = 0; table < WS_TABLES; table++)
-    layout.widths[table] = sms->shim->widths(sms->wave_rig, table);
-  return ws_layout_write(&layout);
-}
-
-static void record(const ws_sms_t *sms, bool high) {
-  uint64_t halves = 2 * sms->batch.cycle + 1 + high;
-  sms->shim->record(sms->wave_rig, halves * WS_WAVE_CYCLE_TIME / 2);
-}
+#include "tb/waves/postmortem.h"
+#include "tb/waves/stream.h"
 
 // ---- Opening and closing ----
 
 static bool open_rtl(ws_sms_t *sms) {
   const ws_device_options_t *options = &sms->session->options;
-  // A bad path is to be found before a long build.
-  if (options->wave && !can_write(options->wave)) return fail_wave(sms);
-  sms->shim = ws_rtl_load(options->config, &sms->probes, options->wave, &sms->session->failure);
-  if (!sms->shim) return false;
-  if (options->wave) sms->wave_rig = sms->shim->create(options->seed);
+  const ws_shim_t *shim = ws_rtl_load(options, &sms->probes, &sms->session->failure);
+  if (!shim) return false;
   WS_EACH (i, &sms->with_rtl) {
     ws_rtl_sm_t *rtl = &sms->twins[i].rtl;
-    rtl->shim = sms->shim;
-    rtl->rig = sms->wave_rig ? sms->wave_rig : sms->shim->create(options->seed + i);
-    rtl->instance = sms->shim->add(rtl->rig, i);
+    rtl->shim = shim;
+    rtl->rig = shim->create(i, options->seed + i);
     for (int table = 0; table < WS_TABLES; table++)
-      rtl->samples[table] = sms->shim->sample(rtl->rig, rtl->instance, table);
+      rtl->samples[table] = shim->sample(rtl->rig, table);
   }
   sms->suspect = ws_set_next(&sms->with_rtl, 0);
-  sms->recording = options->wave && sms->shim->open_wave(sms->wave_rig, options->wave);
-  return sms->recording || !options->wave || fail_wave(sms);
+  return true;
 }
 
 bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
@@ -85,9 +48,13 @@ bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
   }
   if (options->engine != WS_ENGINE_RTL) session->models = sms->models;
   uint32_t threads = options->threads < sms->count ? options->threads : sms->count;
-  sms->pool = ws_pool_create(options->wave ? 1 : threads);
+  sms->pool = ws_pool_create(threads);
   ws_probes_init(&sms->probes, &session->config);
-  return options->engine == WS_ENGINE_MODEL || open_rtl(sms);
+  if (options->wave && !ws_wave_stream_check(session)) return false;
+  if (options->engine != WS_ENGINE_MODEL && !open_rtl(sms)) return false;
+  if (options->wave && !ws_wave_stream_open(sms)) return false;
+  if (options->out_dir && !options->no_replay) ws_postmortem_open(sms);
+  return true;
 }
 
 void ws_sms_observe(ws_sms_t *sms, ws_observer_t observer) {
@@ -100,10 +67,8 @@ void ws_sms_observe(ws_sms_t *sms, ws_observer_t observer) {
 
 void ws_sms_close(ws_sms_t *sms) {
   WS_EACH_OBSERVER (o, &sms->observers, close) o->close(o->self, sms);
-  if (sms->recording) write_layout(sms); // again, now that the marker has a place
-  if (sms->wave_rig) sms->shim->destroy(sms->wave_rig);
-  for (uint32_t i = 0; !sms->wave_rig && i < sms->count; i++)
-    if (sms->twins[i].rtl.rig) sms->shim->destroy(sms->twins[i].rtl.rig);
+  for (ws_twins_t *sm = sms->twins; sm < sms->twins + sms->count; sm++)
+    if (sm->rtl.rig) sm->rtl.shim->destroy(sm->rtl.rig);
   ws_pool_destroy(sms->pool);
   ws_probes_free(&sms->probes);
   free(sms->twins);
@@ -119,14 +84,6 @@ static void run_one(void *self, uint32_t number) {
   ws_twins_t *sm = &sms->twins[number];
   ws_twins_begin(sm, batch->clock, batch->cycle, batch->kind);
   batch->driver(batch->context, sm, batch->cycles);
-}
-
-// Verilator records all of its SMs at once, so this is for a batch of one cycle.
-static void run_recorded(ws_sms_t *sms) {
-  WS_EACH (i, &sms->with_rtl) ws_twins_fall(&sms->twins[i]);
-  record(sms, false);
-  WS_EACH (i, &sms->batch.running) run_one(sms, i);
-  record(sms, true);
 }
 
 // An SM that has had no block and no answer for this long has ended its last prefetch, and its
@@ -162,10 +119,7 @@ bool ws_sms_run(ws_sms_t *sms, ws_cycle_e kind, uint32_t cycles, ws_driver_t *dr
   sms->batch = (ws_batch_t){
       sms->clock, totals->cycles, cycles, kind, ws_set_union(&sms->ports.awake, &sms->with_rtl),
       driver,     context};
-  if (counted && sms->recording)
-    run_recorded(sms);
-  else
-    ws_pool_run(sms->pool, &sms->batch.running, run_one, sms);
+  ws_pool_run(sms->pool, &sms->batch.running, run_one, sms);
   let_sleep(sms);
 
   const ws_twins_t *failed = first_to_fail(sms);
@@ -191,5 +145,5 @@ bool ws_sms_reset(ws_sms_t *sms) {
     if (!ws_twins_reset(sm)) return fail(sms, sm);
   if (!ws_sms_run(sms, WS_CYCLE_HIDDEN, WS_SCRUB_CYCLES, drive_nothing, NULL)) return false;
   ws_pool_take_seconds(sms->pool); // not the time of any launch
-  return !sms->recording || write_layout(sms) || fail_wave(sms);
+  return true;
 }

@@ -33,10 +33,7 @@ struct ws_sms {
   ws_probes_t probes;
   ws_observers_t observers;
   ws_set_t with_rtl;
-  bool lockstep;         // whether those have a C model too
-  const ws_shim_t *shim; // NULL on the model engine
-  ws_rig_t *wave_rig;    // with a waveform they share this; otherwise each has its own
-  bool recording;
+  bool lockstep;    // whether those have a C model too
   uint32_t suspect; // the SM that failed, or else the first with RTL
 };
 

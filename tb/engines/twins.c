@@ -12,7 +12,7 @@ enum { RESET_CYCLES = 2 };
 // ---- The RTL ----
 
 static bool set_clock(ws_twins_t *sm, bool high, ws_shim_controls_t controls) {
-  const char *said = sm->rtl.shim->clock(sm->rtl.rig, sm->rtl.instance, high, controls);
+  const char *said = sm->rtl.shim->clock(sm->rtl.rig, high, controls);
   if (!said) return true;
   sm->failure.kind = WS_FAILURE_ASSERTION;
   snprintf(sm->failure.assertion, sizeof sm->failure.assertion, "%s", said);
@@ -30,8 +30,6 @@ static ws_shim_controls_t controls_of(const ws_twins_t *sm) {
                               .compare = sm->model || sm->observers->rtl_probes,
                               .inspect = sm->kind == WS_CYCLE_WATCHED};
 }
-
-bool ws_twins_fall(ws_twins_t *sm) { return fall(sm, controls_of(sm)); }
 
 static bool cycle_rtl(ws_twins_t *sm) {
   ws_shim_controls_t controls = controls_of(sm);
@@ -95,6 +93,8 @@ void ws_twins_explain(const ws_twins_t *sm, ws_session_t *session) {
   else
     ws_explain_mismatch(session, sm->number, &sm->probes->table[table], sm->failure.difference,
                         sm->rtl.samples[table], state_of(sm, table));
+  session->failure.timed = true;
+  session->failure.sm = sm->number;
 }
 
 // ---- Running ----

@@ -13,7 +13,6 @@
 typedef struct {
   const ws_shim_t *shim; // NULL if the SM has no RTL
   ws_rig_t *rig;
-  uint32_t instance; // in the rig
   uint32_t *samples[WS_TABLES];
   ws_sm_out_t out; // kept only if there is no model
 } ws_rtl_sm_t;
@@ -51,8 +50,6 @@ bool ws_twins_reset(ws_twins_t *sm);
 void ws_twins_begin(ws_twins_t *sm, uint64_t clock, uint64_t cycle, ws_cycle_e kind);
 // Runs a cycle on ports->in, and leaves what the SM showed in it in ports->out.
 bool ws_twins_cycle(ws_twins_t *sm);
-// Only the first half of the RTL's next cycle, in which it takes its inputs: for a waveform.
-bool ws_twins_fall(ws_twins_t *sm);
 
 // Moves the SM's failure into the session, as a report.
 void ws_twins_explain(const ws_twins_t *sm, ws_session_t *session);

@@ -34,7 +34,8 @@ static void note_fault(ws_backing_t *backing, const ws_transaction_t *t) {
   backing->fault = (ws_fault_site_t){.fault = WS_FAULT_GLOBAL,
                                      .pc = (uint64_t)request->pc * WS_INSN_BYTES,
                                      .address = backing->memory->window_base + request->address +
-                                                ws_lowest(request->mask)};
+                                                ws_lowest(request->mask),
+                                     .sm = t->sm};
 }
 
 void ws_backing_perform(ws_backing_t *backing, ws_transaction_t *t) {

@@ -84,7 +84,7 @@ static void listen(ws_chip_t *chip) {
 // Q, or less. The counters' port has no queue, but it gives only one answer a cycle.
 static uint64_t longest_batch(const ws_chip_t *chip) {
   const ws_distributor_t *d = &chip->distributor;
-  uint64_t cycles = chip->sms.recording ? 1 : d->options->config->port_latency;
+  uint64_t cycles = d->options->config->port_latency;
   for (uint32_t i = 0; i < d->grid_count; i++)
     if (d->grids[i]->cluster_size > 1) cycles = ws_earlier(cycles, chip->peers.latency);
   return chip->counters.unanswered ? ws_earlier(cycles, chip->counters.unanswered) : cycles;

@@ -172,8 +172,9 @@ static void take_report(ws_distributor_t *d, uint32_t sm, uint64_t now) {
   uint32_t tag = report->tag % WS_MAX(blocks);
   ws_grid_t *grid = ws_has(port->busy, tag) ? port->blocks[tag].grid : NULL;
   if (report->fault && !d->fault.fault) {
-    d->fault = (ws_fault_site_t){report->fault, (uint64_t)report->pc * WS_INSN_BYTES,
-                                 report->address, port->blocks[tag].id, report->thread};
+    d->fault = (ws_fault_site_t){report->fault,   (uint64_t)report->pc * WS_INSN_BYTES,
+                                 report->address, port->blocks[tag].id,
+                                 report->thread,  sm};
     d->faulty = grid ? grid->launch : NULL;
   } else if (!report->fault && grid) {
     port->busy &= ~ws_bit(tag);

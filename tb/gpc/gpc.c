@@ -1,6 +1,7 @@
 // The timed engines: SMs, with a block distributor, a memory fabric and a reader of counters on
 // their ports. Nothing here knows whether the SMs are C models, RTL or both.
 #include <inttypes.h>
+#include <string.h>
 
 #include "tb/engines/engine.h"
 #include "tb/gpc/chip.h"
@@ -34,9 +35,12 @@ static void *create(ws_session_t *session) {
   gpc_t *gpc = ws_alloc_aligned(1, sizeof *gpc);
   gpc->session = session;
   ws_chip_connect(&gpc->chip, &gpc->session->options);
-  if (ws_sms_open(&gpc->chip.sms, session) && ws_sms_reset(&gpc->chip.sms)) return gpc;
-  destroy(gpc);
-  return NULL;
+  if (!ws_sms_open(&gpc->chip.sms, session)) {
+    destroy(gpc);
+    return NULL;
+  }
+  ws_sms_reset(&gpc->chip.sms);
+  return gpc;
 }
 
 // ---- Before a launch ----
@@ -86,6 +90,7 @@ static bool check_faults(gpc_t *gpc) {
       site == &gpc->chip.distributor.fault ? gpc->chip.distributor.faulty : NULL;
   ws_fail_fault(&session->failure, launch ? launch : ws_launch_at(session, site->pc),
                 session->options.memory, site);
+  session->failure.sm = site->sm;
   return false;
 }
 
@@ -166,6 +171,10 @@ static bool run(void *self, uint64_t until) {
 static void describe_warps(gpc_t *gpc) {
   for (uint64_t end = gpc->chip.now + WATCHED_CYCLES; gpc->chip.now < end;)
     if (!ws_chip_run(&gpc->chip, WS_CYCLE_WATCHED, (uint32_t)(end - gpc->chip.now))) return;
+  for (uint32_t sm = 0; sm < gpc->chip.sms.count; sm++)
+    for (uint32_t tag = 0; tag < WS_MAX(blocks); tag++)
+      memcpy(gpc->chip.sms.seen[sm].block_ids[tag], gpc->chip.distributor.ports[sm].blocks[tag].id,
+             sizeof(uint32_t[3]));
   ws_explain_waits(gpc->session, gpc->chip.sms.seen);
 }
 
@@ -181,7 +190,7 @@ static void abandon(void *self) {
   gpc_t *gpc = self;
   ws_failure_e failure = gpc->session->failure.kind;
   if (gpc->needs_reset || !gpc->chip.distributor.grid_count) return; // no launch had started
-  gpc->needs_reset = true;
+  gpc->needs_reset = gpc->session->failure.timed = true;
   trim_launches(gpc->session);
   if (failure == WS_FAILURE_MISMATCH || failure == WS_FAILURE_ASSERTION) return;
   if (read_counters(gpc) && ws_is_hang(failure)) describe_warps(gpc);

@@ -132,7 +132,8 @@ static void refuse(ws_peers_t *peers, message_t *message) {
   if (!peers->fault.fault)
     peers->fault = (ws_fault_site_t){.fault = WS_FAULT_SHARED,
                                      .pc = (uint64_t)access->pc * WS_INSN_BYTES,
-                                     .address = block + access->address + ws_lowest(access->mask)};
+                                     .address = block + access->address + ws_lowest(access->mask),
+                                     .sm = WS_ANY_SM};
   recycle(peers, message);
 }
 

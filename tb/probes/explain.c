@@ -2,15 +2,18 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "cmodel/sm/ws_sm.h"
 #include "cmodel/util/alloc.h"
 #include "tb/failure.h"
 
-static void add_value(ws_failure_t *failure, const char *twin, uint64_t value, const char *stem,
-                      const char *extension) {
+static void add_value(ws_failure_t *failure, const char *twin, uint64_t value, const char *folder,
+                      const char *stem, const char *extension) {
   char text[48];
   snprintf(text, sizeof text, value < 10 ? "%" PRIu64 : "0x%08" PRIx64, value);
-  ws_failure_add(failure, "  %-7s %-12s %s/%s.%s\n", twin, text, twin, stem, extension);
+  ws_failure_add(failure, "  %-7s %-12s %s/%s.%s\n", twin, text, folder ? folder : twin, stem,
+                 extension);
 }
 
 // If the twins differ on whether a link is valid, only one of them knows what it carries.
@@ -51,8 +54,10 @@ void ws_explain_mismatch(ws_session_t *session, uint32_t sm, const ws_probe_tabl
                    "RTL and C model disagree at cycle %" PRIu64 " in sm%u.%s%s%s%s",
                    session->totals.cycles, sm, info->block, *info->block ? "." : "", info->signal,
                    part);
-  add_value(failure, "rtl", ws_sample_value(probe, rtl, difference.part), info->stem, "sv");
-  add_value(failure, "cmodel", ws_sample_value(probe, model, difference.part), info->stem, "c");
+  add_value(failure, "rtl", ws_sample_value(probe, rtl, difference.part), session->options.rtl_dir,
+            info->stem, "sv");
+  add_value(failure, "cmodel", ws_sample_value(probe, model, difference.part), NULL, info->stem,
+            "c");
   ws_explain_kernels(session);
   if (session->launch) add_instruction(session, table, difference.probe, rtl, model);
   free(model);
@@ -63,6 +68,9 @@ void ws_sightings_add(ws_sightings_t *seen, const ws_probe_table_t *table, const
     const ws_probe_t *probe = &table->probes[i];
     const ws_probe_info_t *info = &table->info[i];
     i = ws_sample_holds(probe, sample) ? i + 1 : probe->end;
+    size_t in_manager = probe->offset - offsetof(ws_sm_t, block_manager);
+    if (in_manager < sizeof seen->manager)
+      memcpy((char *)&seen->manager + in_manager, &sample[probe->word], probe->size);
     if (probe->kind != WS_PROBE_WAITS || info->partition < 0) continue;
     const ws_probe_info_t **waits = &seen->warp[info->partition][probe->constant].waits;
     if (*waits && *waits <= info) continue;
@@ -80,8 +88,13 @@ void ws_explain_waits(ws_session_t *session, const ws_sightings_t *seen) {
       uint32_t p = slot % c->partitions, w = slot / c->partitions;
       const ws_probe_info_t *waits = seen[sm].warp[p][w].waits;
       if (!waits || ++count > WS_WARPS_DESCRIBED) continue;
-      ws_failure_add(&session->failure, "  sm %u, partition %u, warp %u: %s\n    ", sm, p, w,
-                     waits->reason);
+      if (count == 1) session->failure.sm = sm;
+      const ws_block_manager_t *manager = &seen[sm].manager;
+      uint32_t tag = manager->tag_q[manager->owner_q[p][w] % WS_MAX(blocks)];
+      const uint32_t *id = seen[sm].block_ids[tag % WS_MAX(blocks)];
+      ws_failure_add(&session->failure,
+                     "  block (%u, %u, %u), warp %u (sm %u, partition %u, w%u): %s\n    ", id[0],
+                     id[1], id[2], manager->rank_q[p][w], sm, p, w, waits->reason);
       uint64_t pc = seen[sm].warp[p][w].pc;
       ws_failure_add_instruction(&session->failure, ws_launch_at(session, pc), pc);
     }

@@ -127,6 +127,11 @@ static void set_about(const builder_t *b, int32_t warp, int32_t pc) {
   b->table->info[b->condition].about_pc = pc;
 }
 
+static int32_t set_flag(const builder_t *b, int32_t probe, bool is_flag) {
+  b->table->info[probe].is_flag = is_flag;
+  return probe;
+}
+
 static void set_reason(const builder_t *b, int32_t probe, const char *reason, uint32_t overshoot) {
   b->table->info[probe].overshoot = overshoot;
   b->table->info[probe].reason = reason;
@@ -153,7 +158,10 @@ static void set_reason(const builder_t *b, int32_t probe, const char *reason, ui
   AROUND(begin_index(builder, #i, &i), builder->index_count--)
 
 #define ADD_SIZED(kind, signal, size, constant)                                                    \
-  add(builder, scope, WS_PROBE_##kind, #signal, &here->signal, size, constant)
+  set_flag(builder, add(builder, scope, WS_PROBE_##kind, #signal, &here->signal, size, constant),  \
+           _Generic(here->signal, bool                                                             \
+                    : true, default                                                                \
+                    : false))
 #define ADD(kind, signal, constant) ADD_SIZED(kind, signal, sizeof here->signal, constant)
 
 #define PROBE(signal) ADD(VALUE, signal, 0)

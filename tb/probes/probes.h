@@ -34,6 +34,7 @@ typedef struct {
   char *block, *signal;         // as in C: "partition[1].decode", "decoded_q.pc"; the SM is ""
   char *rtl_block, *rtl_signal; // "g_partition[1].u_partition.u_decode", "decoded_q.pc"
   const char *stem, *reason;
+  bool is_flag;                 // a bool in C
   uint32_t overshoot;           // of a WAITS: how many instructions too far its pc is
   int32_t partition;            // or -1
   int32_t parent;               // the condition that it is inside

@@ -89,19 +89,6 @@ static void write_probes(const writer_t *w, uint32_t first, uint32_t end, int in
   }
 }
 
-// GTKWave's name for a signal includes its width, which only the RTL knows.
-static void write_widths(const writer_t *w) {
-  fprintf(w->out, "  bit [31:0] %s_bits[%u] /* verilator public_flat_rd */;\n  initial begin\n",
-          w->array, w->table->count + 1);
-  for (uint32_t i = 0; i < w->table->count; i++) {
-    if (!w->table->probes[i].size) continue;
-    fprintf(w->out, "    %s_bits[%u] = $bits(", w->array, i);
-    write_signal(w, i);
-    fputs(");\n", w->out);
-  }
-  fputs("  end\n\n", w->out);
-}
-
 void ws_wrapper_write(FILE *out, const ws_probes_t *probes) {
   static const char *const arrays[WS_TABLES] = {"inputs", "outputs", "probes"};
   static const char *const processes[WS_TABLES] = {
@@ -117,8 +104,7 @@ void ws_wrapper_write(FILE *out, const ws_probes_t *probes) {
             w.table->words + 1, w.inputs ? "rw" : "rd");
     fprintf(out, "  %s\n", processes[t]);
     write_probes(&w, 0, w.table->count, 4);
-    fputs("  end\n", out);
-    write_widths(&w);
+    fputs("  end\n\n", out);
   }
   fputs("endmodule\n", out);
 }

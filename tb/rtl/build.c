@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cmodel/util/alloc.h"
 #include "tb/failure.h"
 #include "tb/paths.h"
 #include "tb/probes/wrapper.h"
@@ -61,14 +62,25 @@ static bool capture(char *const argv[], char reply[REPLY_BYTES]) {
   return error == 0;
 }
 
-static bool run_script(const char *root, const char *cache, const ws_config_t *config,
-                       const ws_probes_t *probes, const char *variant, char reply[REPLY_BYTES]) {
-  char *sources = ws_join_path(cache, "sources.XXXXXX");
-  char *script = ws_join_path(root, "scripts/verilate.sh");
-  bool ran = mkdtemp(sources) && write_sources(sources, config, probes) &&
-             capture((char *[]){script, sources, (char *)variant, NULL}, reply);
-  free(script);
-  free(sources);
+typedef struct {
+  const ws_config_t *config;
+  const ws_probes_t *probes;
+  const char *variant;
+  const char *design; // a user's copy of rtl/, or NULL
+  bool any_probes;    // whichever of them that copy still has will do
+} order_t;
+
+static bool run_script(const char *root, const char *cache, order_t order,
+                       char reply[REPLY_BYTES]) {
+  char *words[] = {ws_join_path(root, "scripts/verilate.sh"),
+                   ws_join_path(cache, "sources.XXXXXX"),
+                   ws_format("%s", order.variant),
+                   order.design ? ws_format("%s", order.design) : ws_join_path(root, "rtl"),
+                   ws_format("%s", order.any_probes ? "any" : "all"),
+                   NULL};
+  bool ran = mkdtemp(words[1]) && write_sources(words[1], order.config, order.probes) &&
+             capture(words, reply);
+  for (char **word = words; *word; word++) free(*word);
   return ran;
 }
 
@@ -82,15 +94,14 @@ const void *ws_rtl_open(const char *path, const char *symbol, ws_failure_t *fail
   return shim;
 }
 
-static const void *load(const ws_config_t *config, const ws_probes_t *probes, const char *variant,
-                        const char *symbol, ws_failure_t *failure) {
+static const void *load(order_t order, const char *symbol, ws_failure_t *failure) {
   char *root = ws_root_dir(), *cache = ws_cache_dir("rtl");
   char reply[REPLY_BYTES];
   const void *shim = NULL;
   if (!root)
     ws_failure_start(failure, WS_FAILURE_SETUP,
                      "cannot find warpstep's rtl folder; build/ must stay beside it");
-  else if (!cache || !run_script(root, cache, config, probes, variant, reply))
+  else if (!cache || !run_script(root, cache, order, reply))
     ws_failure_start(failure, WS_FAILURE_SETUP,
                      "cannot build the RTL in the cache: %s\n"
                      "  set WARPSTEP_CACHE to a folder that you can write",
@@ -105,11 +116,14 @@ static const void *load(const ws_config_t *config, const ws_probes_t *probes, co
   return shim;
 }
 
-const ws_shim_t *ws_rtl_load(const ws_config_t *config, const ws_probes_t *probes, bool waves,
+const ws_shim_t *ws_rtl_load(const ws_device_options_t *options, const ws_probes_t *probes,
                              ws_failure_t *failure) {
-  return load(config, probes, waves ? "waves" : "plain", "ws_shim", failure);
+  bool waves = options->wave && !options->wave_options.probes_only;
+  order_t order = {options->config, probes, waves ? "waves" : "plain", options->rtl_dir,
+                   options->rtl_dir && options->engine == WS_ENGINE_RTL};
+  return load(order, "ws_shim", failure);
 }
 
 const ws_board_shim_t *ws_rtl_load_board(const ws_config_t *config, ws_failure_t *failure) {
-  return load(config, NULL, "board", WS_BOARD_SHIM_SYMBOL, failure);
+  return load((order_t){config, .variant = "board"}, WS_BOARD_SHIM_SYMBOL, failure);
 }

@@ -7,8 +7,9 @@
 #include "tb/probes/probes.h"
 #include "tb/rtl/shim.h"
 
-// Only one built for `waves` can write them. It stays loaded. Returns NULL after a failure.
-const ws_shim_t *ws_rtl_load(const ws_config_t *config, const ws_probes_t *probes, bool waves,
+// Only if the options ask for every signal of the RTL is it built for waves. It stays loaded.
+// Returns NULL after a failure.
+const ws_shim_t *ws_rtl_load(const ws_device_options_t *options, const ws_probes_t *probes,
                              ws_failure_t *failure);
 // The same for the virtual board: ws_ulx3s, with this SM in it.
 const ws_board_shim_t *ws_rtl_load_board(const ws_config_t *config, ws_failure_t *failure);

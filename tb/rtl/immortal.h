@@ -1,5 +1,5 @@
 // For the shims, once in each shared object.
-// The runtime finishes its work and closes the wave as the process exits, after the point where
+// The runtime finishes its work as the process exits, after the point where
 // static and thread-local objects are destroyed. These keep Verilator's alive, in this library
 // only.
 using destructor_t = void (*)(void *);

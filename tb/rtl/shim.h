@@ -3,9 +3,10 @@
 #define WS_TB_SHIM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-// Some instances of the SM, which share a waveform.
+// One instance of the SM. Different threads may run different ones.
 typedef struct ws_rig ws_rig_t;
 
 // The wrapper's own inputs, for one cycle.
@@ -15,20 +16,32 @@ typedef struct {
   bool inspect; // and those inside ON_HANG
 } ws_shim_controls_t;
 
+// All that a cycle can change, samples included. A copy of it is a snapshot, but it has pointers,
+// so it can go back only into the same rig. The size is 0 if some state lies elsewhere.
 typedef struct {
-  // What reset leaves alone starts with random values from the seed.
-  ws_rig_t *(*create)(uint64_t seed);
+  void *bytes;
+  size_t size;
+} ws_shim_state_t;
+
+typedef void ws_shim_sink_t(void *self, const char *text, size_t length);
+
+typedef struct {
+  // It is named "sm" and this number. What reset leaves alone starts with random values.
+  ws_rig_t *(*create)(uint32_t number, uint64_t seed);
   void (*destroy)(ws_rig_t *rig);
-  // Adds an instance named "sm" and this number. Returns the `sm` that the calls below know it by.
-  uint32_t (*add)(ws_rig_t *rig, uint32_t number);
-  // Where an SM keeps its sample of a ws_table_e.
-  uint32_t *(*sample)(ws_rig_t *rig, uint32_t sm, int table);
-  // The bits of each of the table's signals, once the clock has moved.
-  const uint32_t *(*widths)(ws_rig_t *rig, int table);
+  // Where it keeps its sample of a ws_table_e.
+  uint32_t *(*sample)(ws_rig_t *rig, int table);
   // Moves the clock. Returns NULL, or what Verilator says of an assertion that failed.
-  const char *(*clock)(ws_rig_t *rig, uint32_t sm, bool high, ws_shim_controls_t controls);
-  bool (*open_wave)(ws_rig_t *rig, const char *path);
-  void (*record)(ws_rig_t *rig, uint64_t time);
+  const char *(*clock)(ws_rig_t *rig, bool high, ws_shim_controls_t controls);
+
+  ws_shim_state_t (*state)(ws_rig_t *rig);
+  // A replay neither prints nor is traced. Each call forgets any assertion that has failed.
+  void (*set_replaying)(ws_rig_t *rig, bool replaying);
+
+  // Only if it is built for waves. `trace` gives the sink the head of a VCD file; then, while
+  // tracing is set, the sink gets the changes just before each rising edge.
+  void (*trace)(ws_rig_t *rig, ws_shim_sink_t *sink, void *self);
+  void (*set_tracing)(ws_rig_t *rig, bool tracing);
 } ws_shim_t;
 
 #ifdef __cplusplus

@@ -19,7 +19,7 @@ bad_options_are_named() {
   refused "--max-cycles needs a value" run "$ptx" --max-cycles
   refused "--konata is not supported" run --konata k.log "$ptx"
   refused "--threads 0" run --threads 0 "$ptx"
-  refused "--engine lockstep or rtl" run --engine func --wave "$tmp/w.fst" "$ptx"
+  refused "--engine model, rtl or lockstep" run --engine func --wave "$tmp/w.fst" "$ptx"
   refused "No such file" run --stats "$tmp/none/s.json" "$ptx"
   refused "is an input" run --stats "$ptx" "$ptx"
   refused "lanes" run --set lanes=3 "$ptx"
