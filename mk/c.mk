@@ -38,11 +38,24 @@ $(B)/obj/%.o: %.c | $(call tools,cc)
 	$(compile)
 
 # The SM's twin is many small functions, so the product has a copy that is inlined across files.
-INLINED_TWIN := $(patsubst %.c,$(B)/obj/lto/%.o,\
-                  $(call sources,cmodel/partition cmodel/exec cmodel/memory cmodel/sm))
+# It is an object of its own, so that only a change to the twin pays for that.
+INLINED_TWIN := $(B)/obj/lto/twin.o
+TWIN_SOURCES := $(call sources,cmodel/partition cmodel/exec cmodel/memory cmodel/sm)
+# Where the compiler has them: copy structs with the widest vectors that a function may use.
+WIDE_COPIES = $(shell flags='-mmove-max=512 -mstore-max=512 -mprefer-vector-width=512'; \
+                      $(CC) $$flags -E -xc /dev/null >/dev/null 2>&1 && echo $$flags)
+
+# Packing narrow fields into words or vectors costs more than storing them one by one, and following
+# variables for a debugger would take half of the build's time.
+TWIN_FLAGS = -flto -flto-partition=one -fno-store-merging -fno-tree-slp-vectorize \
+             -fno-var-tracking $(WIDE_COPIES)
 
 $(B)/obj/lto/%.o: %.c | $(call tools,cc)
-	$(compile) -flto
+	$(compile) $(TWIN_FLAGS)
+
+$(INLINED_TWIN): $(TWIN_SOURCES:%.c=$(B)/obj/lto/%.o)
+	$(call say,LTO) $(CC) $(CODEGEN) $(CFLAGS) $(TWIN_FLAGS) -r -nostdlib \
+	  -flinker-output=nolto-rel $^ -o $@
 
 # The recipe for a program, from the objects and libraries among its prerequisites.
 link = $(call say,LINK) $(CC) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS) -o $@

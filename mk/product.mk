@@ -15,7 +15,7 @@ $(B)/bin/warpstep-cc: | $(B)/bin/warpstep
 	$(call say,LN) ln -sf warpstep $@
 
 # It is never unloaded, because it ends the run when the process ends.
-$(RUNTIME): private override LDFLAGS += -shared -flto=auto -Wl,--no-undefined -Wl,-z,nodelete \
+$(RUNTIME): private override LDFLAGS += -shared -Wl,--no-undefined -Wl,-z,nodelete \
                                         -Wl,--version-script=sim/runtime/exports.map \
                                         -Wl,-rpath,'$$ORIGIN/../tools/lib'
 $(RUNTIME): $(call objects,$(RUNTIME_SOURCES)) $(INLINED_TWIN) $(LAYERS) sim/runtime/exports.map

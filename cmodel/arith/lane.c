@@ -5,6 +5,7 @@
 
 #include "cmodel/arith/scalar.h"
 #include "cmodel/arith/vector.h"
+#include "cmodel/util/host.h"
 
 static uint64_t both_halves(uint8_t opcode, uint32_t mods, uint64_t a, uint64_t b, uint64_t c) {
   const ws_fp_format_t *format = WS_MOD(mods, BF16) ? &ws_fp_bf16 : &ws_fp_f16;
@@ -49,8 +50,8 @@ static uint64_t read_source(const ws_lane_sources_t *in, ws_sizes_t sizes, size_
 }
 
 // Neighbours often have the same operands, such as a divisor, and then share one result.
-static uint32_t lane_by_lane(uint8_t opcode, uint32_t mods, uint32_t lanes,
-                             const ws_lane_sources_t *in, uint32_t *low, uint32_t *high) {
+WS_SELDOM static uint32_t lane_by_lane(uint8_t opcode, uint32_t mods, uint32_t lanes,
+                                       const ws_lane_sources_t *in, uint32_t *low, uint32_t *high) {
   const ws_sizes_t sizes = ws_isa_sizes(opcode, mods);
   inputs_t last = {.predicates = UINT32_MAX}; // like no lane's
   ws_lane_result_t d = {0};

@@ -9,11 +9,12 @@ typedef struct {
   uint32_t pred; // pd, in those lanes
 } ws_vector_result_t;
 
-// Whether this host has a fast path: x86-64 with AVX2, FMA and F16C.
+// Whether this host has a fast path: x86-64 with AVX2 (cmodel/util/host.h).
 bool ws_vector_available(void);
 
 // Computes what it can of `lanes`. It leaves out rare instructions, and lanes whose result is a
-// NaN. The host's rounding mode, flush modes and exception flags neither matter nor change.
+// NaN, with some beside them. The host's rounding mode, flush modes and exception flags neither
+// matter nor change.
 ws_vector_result_t ws_vector_execute(uint8_t opcode, uint32_t mods, uint32_t lanes,
                                      const ws_lane_sources_t *in, uint32_t *low, uint32_t *high);
 

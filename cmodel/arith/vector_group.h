@@ -5,9 +5,9 @@
 #include <immintrin.h>
 
 #include "cmodel/arith/scalar.h"
+#include "cmodel/util/host.h"
 
-#define VECTOR __attribute__((target("avx2,fma,f16c"), flatten))
-#define KERNEL VECTOR static inline
+#define KERNEL WS_AVX2 static inline
 
 enum { GROUP_LANES = 8, ALL_OF_GROUP = 0xff };
 enum { SOURCE_A, SOURCE_B, SOURCE_C };

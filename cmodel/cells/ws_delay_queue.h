@@ -42,16 +42,14 @@ static inline bool ws_delay_queue_quiet(const ws_delay_queue_t *m) {
 
 static inline void ws_delay_queue_tick(ws_delay_queue_t *m, uint32_t interval, bool push_i,
                                        bool ready_i) {
-  bool pop = m->valid_o && ready_i;
-  if (!m->valid_o || ready_i) m->now_q++;
-  if (pop && m->entries[ws_delay_queue_head(m)].paced)
-    m->rest_q = (uint8_t)(interval - 1);
-  else if (m->rest_q)
-    m->rest_q--;
+  bool pop = m->valid_o & ready_i;
+  bool rests = pop & m->entries[ws_delay_queue_head(m)].paced;
+  m->now_q += !m->valid_o | ready_i;
+  m->rest_q = (uint8_t)(rests ? interval - 1 : m->rest_q - (uint32_t)(m->rest_q != 0));
   ws_ram_fifo_tick(&m->fifo, push_i, pop);
   uint32_t head = ws_delay_queue_head(m);
-  m->valid_o = m->fifo.valid_o && (int16_t)(m->now_q - m->entries[head].due) >= 0 &&
-               !(m->entries[head].paced && m->rest_q);
+  bool due = (int16_t)(m->now_q - m->entries[head].due) >= 0;
+  m->valid_o = m->fifo.valid_o & due & !(m->entries[head].paced & (m->rest_q != 0));
 }
 
 #endif

@@ -7,25 +7,24 @@
 #include <stdint.h>
 
 typedef struct {
-  uint32_t write_q, read_q, count_q;
+  uint32_t popped, count_q;
   bool valid_o;
 } ws_ram_fifo_t;
 
 static inline uint32_t ws_ram_fifo_tail(const ws_ram_fifo_t *m, uint32_t depth) {
-  return m->write_q & (depth - 1);
+  return (m->popped + m->count_q) & (depth - 1);
 }
 
 // While valid_o.
 static inline uint32_t ws_ram_fifo_head(const ws_ram_fifo_t *m, uint32_t depth) {
-  return (m->read_q - 1) & (depth - 1);
+  return m->popped & (depth - 1);
 }
 
 static inline void ws_ram_fifo_tick(ws_ram_fifo_t *m, bool push_i, bool pop_i) {
-  bool load = m->write_q != m->read_q && (!m->valid_o || pop_i);
-  m->write_q += push_i;
-  m->read_q += load;
-  m->count_q += (uint32_t)(push_i - pop_i);
-  m->valid_o = load || (m->valid_o && !pop_i);
+  uint32_t older = m->count_q - pop_i;
+  m->popped += pop_i;
+  m->valid_o = older != 0;
+  m->count_q = older + push_i;
 }
 
 #endif

@@ -3,24 +3,19 @@
 #ifndef WS_LANE_UNITS_H
 #define WS_LANE_UNITS_H
 
-#include "cmodel/pkg/ws_pkg.h"
+#include "cmodel/pkg/ws_partition_pkg.h"
 
 enum { WS_LANE_RING = 64 }; // a power of two, above the longest latency
 
 typedef struct {
-  result_t result_o;     // `pred` is zero for inactive lanes, and if pd is not written
-  lanes_t result_data_o; // defined in active lanes; zero if the instruction has no result
-  uint8_t now;           // the ring's next slot; it moves only while results are pending
+  result_t result_o; // `pred` is zero for inactive lanes, and if pd is not written
+  uint8_t now;       // the ring's next slot; it moves only while results are pending
   uint8_t pending;
-  operands_t low_q; // step 0 of an instruction with 64-bit sources
-  result_t ring[WS_LANE_RING];
+  _Alignas(64) lanes_t result_data_o; // defined in active lanes; zero if there is no result
+  operands_t low_q;                   // step 0 of an instruction with 64-bit sources
   lanes_t ring_data[WS_LANE_RING];
+  result_t ring[WS_LANE_RING];
 } ws_lane_units_t;
-
-// Cycles that a unit takes over the lanes of one beat, and its pipeline stages. The unit is one of
-// the five, and present in the configuration.
-uint32_t ws_lane_unit_passes(const ws_config_t *config, ws_unit_e unit);
-uint32_t ws_lane_unit_depth(const ws_config_t *config, ws_unit_e unit);
 
 // All outputs are registers, so there is no eval.
 void ws_lane_units_tick(ws_lane_units_t *m, const ws_config_t *config, const uop_t *uop_i,

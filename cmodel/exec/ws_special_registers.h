@@ -17,10 +17,10 @@ typedef struct {
   tid_t tids[WS_MAX(warps)][WS_WARP_SIZE];
 } ws_special_registers_t;
 
-// The value for one thread of a warp.
-uint32_t ws_special_registers_read(const ws_special_registers_t *m, const ws_config_t *c,
-                                   const ws_identity_t *identity_i, warp_t warp_i,
-                                   uint32_t thread_i, uint32_t which_i);
+// The value for each thread of a warp.
+void ws_special_registers_read(const ws_special_registers_t *m, const ws_config_t *c,
+                               const ws_identity_t *identity_i, warp_t warp_i, uint32_t which_i,
+                               lanes_t *values_o);
 
 // start_i is NULL unless a beat of it is for this partition.
 void ws_special_registers_tick(ws_special_registers_t *m, const ws_config_t *c,

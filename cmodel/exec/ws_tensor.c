@@ -1,8 +1,6 @@
 // The tensor core's buffers, sequencer and queue of results. cmodel/arith/mma.c is its datapath.
 #include "cmodel/exec/ws_tensor.h"
 
-#include <string.h>
-
 static uint32_t folds(const ws_config_t *c) { return ws_div_pow2(16, c->tensor_terms); }
 
 // For one beat of a pair of result registers.
@@ -32,13 +30,12 @@ static void fill(ws_tensor_t *m, const ws_config_t *c, const uop_t *uop,
                  const operands_t *operands) {
   ws_tensor_job_t *job = &m->job[m->fill_q];
   uint32_t first = uop->beat * c->lanes;
-  size_t bytes = c->lanes * sizeof(uint32_t);
   job->active = (uop->beat ? job->active : 0) | uop->active << first;
   if (uop->opcode & WS_MMA_SPARSE && uop->last_step)
-    memcpy(&m->arriving.metadata[first], operands->source[0].lane, bytes);
+    ws_copy_lanes(c, &m->arriving.metadata[first], operands->source[0].lane);
   else
     for (size_t s = 0; s < WS_SOURCES; s++)
-      memcpy(&m->arriving.source[s][uop->step][first], operands->source[s].lane, bytes);
+      ws_copy_lanes(c, &m->arriving.source[s][uop->step][first], operands->source[s].lane);
   if (!uop->last) return;
   job->ticket = uop->ticket;
   job->f16_result = uop->opcode & WS_MMA_F16_RESULT;
@@ -61,7 +58,7 @@ static void promise(ws_tensor_results_t *results, const ws_config_t *c, const ws
   entry->single = job->f16_result;
   entry->last = nth == 2 * beats - 1;
   for (uint32_t r = 0; r < registers; r++)
-    memcpy(entry->data[r].lane, &job->d[index + r][first], c->lanes * sizeof(uint32_t));
+    ws_copy_lanes(c, entry->data[r].lane, &job->d[index + r][first]);
   results->promised_q = next_count(results->promised_q);
 }
 
@@ -78,7 +75,7 @@ static void work(ws_tensor_t *m, const ws_config_t *c) {
   m->jobs_q--;
 }
 
-static void offer_result(ws_tensor_t *m, const ws_config_t *c) {
+static void offer_result(ws_tensor_t *m) {
   ws_tensor_results_t *results = &m->results;
   m->result_o.valid = false;
   if (results->read_q == results->finished_q) return;
@@ -87,14 +84,14 @@ static void offer_result(ws_tensor_t *m, const ws_config_t *c) {
   m->result_o = entry->first;
   m->result_o.index |= results->second_q;
   m->result_o.last = entry->last && !more;
-  memcpy(m->result_data_o.lane, entry->data[results->second_q].lane, c->lanes * sizeof(uint32_t));
+  m->result_data_o = entry->data[results->second_q];
   results->second_q = more;
   if (!more) results->read_q = next_count(results->read_q);
 }
 
 void ws_tensor_tick(ws_tensor_t *m, const ws_config_t *config, const uop_t *uop_i,
                     const operands_t *operands_i, ready_t result_rdy_i) {
-  if (!m->result_o.valid || result_rdy_i.ready) offer_result(m, config);
+  if (!m->result_o.valid || result_rdy_i.ready) offer_result(m);
   if (m->results.finishing & 1) m->results.finished_q = next_count(m->results.finished_q);
   m->results.finishing >>= 1;
   if (m->pause_q) m->pause_q--;

@@ -4,7 +4,7 @@
 #define WS_TENSOR_H
 
 #include "cmodel/arith/mma.h"
-#include "cmodel/pkg/ws_pkg.h"
+#include "cmodel/pkg/ws_lanes.h"
 
 enum { WS_TENSOR_ENTRIES = 8 };
 
@@ -45,6 +45,12 @@ typedef struct {
   ws_tensor_job_t job[WS_MAX(tensor_buffers)];
   ws_fragments_t arriving;
 } ws_tensor_t;
+
+// Whether a tick without a uop would change nothing.
+static inline bool ws_tensor_idle(const ws_tensor_t *m) {
+  return !m->jobs_q && !m->pause_q && m->results.read_q == m->results.promised_q &&
+         !m->result_o.valid;
+}
 
 // Sets uop_rdy_o, room_o and busy_o, which depend on registers alone.
 void ws_tensor_eval(ws_tensor_t *m, const ws_config_t *config);

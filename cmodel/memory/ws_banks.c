@@ -18,27 +18,36 @@ static uint32_t extend(uint32_t width, uint32_t word, uint32_t bytes) {
   }
 }
 
-static void install(ws_banks_t *m, const ws_config_t *c) {
-  uint32_t *row = &m->sram.words[(size_t)m->op_q.row * c->lanes];
-  for (uint32_t b = 0; b < c->lanes; b++)
-    if (ws_has(m->op_q.fresh, b / 8)) row[b] = m->data_q.lane[b];
+// The columns of the sectors that come with the op.
+static lane_mask_t fresh_columns(const ws_banks_t *m, const ws_config_t *c) {
+  return ws_merge_bytes(0, ws_low_bits(c->lanes), m->op_q.fresh);
+}
+
+static uint32_t *row_of(ws_banks_t *m, const ws_config_t *c) {
+  return &m->sram.words[(size_t)m->op_q.row * c->lanes];
+}
+
+static void read_row(ws_banks_t *m, const ws_config_t *c) {
+  const uint32_t *slots = m->slots_q.lane;
+  uint32_t *words = m->sent_words_q.lane;
+  memcpy(words, row_of(m, c), sizeof(lanes_t));
+  ws_merge_lanes(words, m->data_q.lane, fresh_columns(m, c));
+  if (!m->op_q.along && ws_slots_in_order(&m->slots_q, m->op_q.mask)) return;
+  const lanes_t row = m->sent_words_q;
+  for (lane_mask_t left = m->op_q.mask; left; left &= left - 1) {
+    uint32_t j = ws_lowest(left);
+    words[j] = ws_has(m->op_q.along, j) ? m->sram.words[ws_slot_word(slots[j])]
+                                        : row.lane[ws_slot_column(slots[j])];
+  }
 }
 
 static void read_slots(ws_banks_t *m, const ws_config_t *c) {
   const lsu_op_t *op = &m->op_q;
   uint32_t *words = m->sent_words_q.lane;
-  if (op->shared) { // any slot names a word of the array, so there is no need to skip some
-    for (uint32_t j = 0, lanes = c->lanes; j < lanes; j++)
-      words[j] = m->sram.words[ws_slot_word(m->slots_q.lane[j])];
-  } else {
-    for (lane_mask_t left = op->mask; left; left &= left - 1) {
-      uint32_t j = ws_lowest(left), slot = m->slots_q.lane[j], column = ws_slot_column(slot);
-      if (ws_has(op->along, j))
-        words[j] = m->sram.words[ws_slot_word(slot)];
-      else
-        words[j] = ws_has(op->fresh, column / 8) ? m->data_q.lane[column] : *word_of(m, c, slot);
-    }
-  }
+  if (op->shared) // any slot names a word of the array, so there is no need to skip some
+    WS_EACH_WORD (j) words[j] = m->sram.words[ws_slot_word(m->slots_q.lane[j])];
+  else
+    read_row(m, c);
   if (op->job.width < WS_WIDTH_U8) return;
   for (lane_mask_t left = op->mask; left; left &= left - 1) {
     uint32_t j = ws_lowest(left);
@@ -47,9 +56,17 @@ static void read_slots(ws_banks_t *m, const ws_config_t *c) {
 }
 
 static void write_slots(ws_banks_t *m, const ws_config_t *c) {
-  for (lane_mask_t left = m->op_q.mask; left; left &= left - 1) {
-    uint32_t j = ws_lowest(left), slot = m->slots_q.lane[j], *word = word_of(m, c, slot);
-    if (m->op_q.job.kind == LSU_COPY)
+  const lsu_op_t op = m->op_q;
+  bool whole_words = op.shared && op.job.kind == LSU_STORE && op.job.width < WS_WIDTH_U8 &&
+                     op.job.step.client == FOR_WARP;
+  for (lane_mask_t left = op.mask; left; left &= left - 1) {
+    uint32_t j = ws_lowest(left), slot = m->slots_q.lane[j];
+    if (whole_words) {
+      m->sram.words[ws_slot_word(slot)] = m->data_q.lane[j];
+      continue;
+    }
+    uint32_t *word = word_of(m, c, slot);
+    if (op.job.kind == LSU_COPY)
       *word = ws_merge_bytes(0, m->data_q.lane[ws_slot_column(slot)], ws_slot_bytes(slot));
     else
       *word = ws_merge_bytes(*word, m->data_q.lane[j], ws_slot_bytes(slot));
@@ -57,7 +74,7 @@ static void write_slots(ws_banks_t *m, const ws_config_t *c) {
 }
 
 // A 64-bit CAS is two slots, each of which also needs the other's comparison.
-static void combine(ws_banks_t *m, const ws_config_t *c) {
+WS_SELDOM static void combine(ws_banks_t *m, const ws_config_t *c) {
   const lsu_job_t *job = &m->op_q.job;
   const uint32_t *old = m->sent_words_q.lane;
   for (lane_mask_t left = m->op_q.mask; left; left &= left - 1) {
@@ -69,7 +86,7 @@ static void combine(ws_banks_t *m, const ws_config_t *c) {
   }
 }
 
-static void add_to_mbarriers(ws_banks_t *m, const ws_config_t *c) {
+WS_SELDOM static void add_to_mbarriers(ws_banks_t *m, const ws_config_t *c) {
   for (uint32_t j = 0; j < c->lanes; j += 2) {
     if (!ws_has(m->op_q.mask, j)) continue;
     uint64_t old, change;
@@ -88,7 +105,7 @@ static void access(ws_banks_t *m, const ws_config_t *c) {
                             .ticket = ws_copy_groups_tick(&m->copy_groups, c, &op->job),
                             .mask = returns ? op->mask : 0,
                             .shared = op->shared};
-  if (op->install) install(m, c);
+  if (op->install) ws_merge_lanes(row_of(m, c), m->data_q.lane, fresh_columns(m, c));
   if (!op->mask) return;
   if (returns) read_slots(m, c);
   if (!returns) write_slots(m, c);

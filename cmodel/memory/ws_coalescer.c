@@ -7,21 +7,37 @@ static lane_mask_t near_leader(const ws_lsu_windows_t *in, lane_mask_t outer, ui
   const lsu_job_t *job = &in->group_q.job;
   if (job->kind == LSU_ATOMIC && job->atomic == WS_ATOMIC_CAS)
     return outer & ws_low_bits(1U << job->step.size) << (leader & ~ws_low_bits(job->step.size));
+  uint64_t row = in->rows_q[leader];
   lane_mask_t near = 0;
-  outer &= ws_has(in->group_q.peer, leader) ? in->group_q.peer : ~in->group_q.peer;
-  for (; outer; outer &= outer - 1) {
-    uint32_t j = ws_lowest(outer);
-    if (in->rows_q[j] != in->rows_q[leader]) continue;
-    if (!in->group_q.constant || quad_of(in->slots_q.lane[j]) == quad_of(in->slots_q.lane[leader]))
-      near |= ws_bit(j);
-  }
+  WS_EACH_WORD (j) near |= ws_lane_if(j, in->rows_q[j] == row);
+  near &= outer & (ws_has(in->group_q.peer, leader) ? in->group_q.peer : ~in->group_q.peer);
+  if (!in->group_q.constant) return near;
+  uint8_t quad = quad_of(in->slots_q.lane[leader]);
+  for (lane_mask_t left = near; left; left &= left - 1)
+    if (quad_of(in->slots_q.lane[ws_lowest(left)]) != quad) near &= ~ws_bit(ws_lowest(left));
   return near;
+}
+
+// A short cut for slots in shared memory: whether each has a bank to itself, or, if they may share
+// a word, all lie within one row's length.
+static bool plainly_apart(const ws_config_t *c, const lanes_t *slots, lane_mask_t mask,
+                          bool shares) {
+  uint32_t banks = 0, least = UINT32_MAX, most = 0, last = c->lanes - 1;
+  WS_EACH_WORD (j) {
+    uint32_t word = ws_slot_word(slots->lane[j]), wanted = ws_word_in(mask, j);
+    banks |= ws_bit(word & last) & wanted;
+    least = (word | ~wanted) < least ? word | ~wanted : least;
+    most = (word & wanted) > most ? word & wanted : most;
+  }
+  return (ws_count_ones(banks) == ws_count_ones(mask)) | (shares & (most - least <= last));
 }
 
 // The lowest slot that wants a bank decides which of its words is accessed.
 static lane_mask_t without_conflicts(const ws_config_t *c, const ws_lsu_windows_t *in,
                                      lane_mask_t wanting) {
   bool shares = in->group_q.job.kind != LSU_ATOMIC;
+  if (!(wanting & ~in->group_q.shared) && plainly_apart(c, &in->slots_q, wanting, shares))
+    return wanting;
   lane_mask_t taken = 0, served = 0;
   uint32_t owners[WS_WARP_SIZE];
   for (; wanting; wanting &= wanting - 1) {
@@ -38,16 +54,17 @@ static lane_mask_t without_conflicts(const ws_config_t *c, const ws_lsu_windows_
   return served;
 }
 
-static part_mask_t parts_of(const lanes_t *slots, lane_mask_t mask) {
-  uint32_t parts = 0;
-  for (; mask; mask &= mask - 1) parts |= ws_bit(ws_slot_column(slots->lane[ws_lowest(mask)]) / 8);
-  return (part_mask_t)parts;
-}
-
 static lane_mask_t columns_of(const lanes_t *slots, lane_mask_t mask) {
   lane_mask_t columns = 0;
-  for (; mask; mask &= mask - 1) columns |= ws_bit(ws_slot_column(slots->lane[ws_lowest(mask)]));
+  WS_EACH_WORD (j)
+    columns |= ws_bit(ws_slot_column(slots->lane[j]) % WS_WARP_SIZE) & ws_word_in(mask, j);
   return columns;
+}
+
+static part_mask_t parts_of(const lanes_t *slots, lane_mask_t mask) {
+  uint32_t parts = 0;
+  WS_EACH_WORD (j) parts |= ws_bit(ws_slot_column(slots->lane[j]) / 8) & ws_word_in(mask, j);
+  return (part_mask_t)parts;
 }
 
 // A load from L1 also takes the next rows, while their columns are free. Returns their slots.

@@ -37,8 +37,8 @@ static bool take(ws_copy_unit_t *m, const ws_config_t *c, ws_lsu_address_t *in) 
   return left || access->job.step.last;
 }
 
-void ws_copy_unit_receive(ws_copy_unit_t *m, const lsu_reply_t *reply_i,
-                          const lanes_t *reply_data_i) {
+WS_SELDOM void ws_copy_unit_receive(ws_copy_unit_t *m, const lsu_reply_t *reply_i,
+                                    const lanes_t *reply_data_i) {
   m->lands = reply_i->step.client == FOR_LANDING && reply_i->step.last;
   m->row_arrives = reply_i->step.client == FOR_MOVER;
   if (m->row_arrives)
@@ -159,7 +159,8 @@ static void signal(ws_copy_unit_t *m, const ws_config_t *c) {
   m->landed_q--;
 }
 
-void ws_copy_unit_tick(ws_copy_unit_t *m, const ws_config_t *c, ws_lsu_address_t *address) {
+WS_SELDOM void ws_copy_unit_tick(ws_copy_unit_t *m, const ws_config_t *c,
+                                 ws_lsu_address_t *address) {
   const ws_copy_command_t *command =
       &m->command_items[ws_ram_fifo_head(&m->commands, c->bulk_entries)];
   move_e move = choose(m, c, command);

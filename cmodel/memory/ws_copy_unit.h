@@ -59,7 +59,8 @@ static inline void ws_copy_unit_pass(ws_copy_unit_t *m, ws_lsu_address_t *chosen
 }
 
 static inline bool ws_copy_unit_quiet(const ws_copy_unit_t *m, const ws_lsu_address_t *address) {
-  return !address->access_q.bulk && !m->commands.count_q && !m->landings.count_q;
+  return !(address->access_q.bulk && address->access_q.valid) &&
+         !(m->commands.count_q | m->landings.count_q);
 }
 
 // It empties the address stage's register when it has taken all of that.

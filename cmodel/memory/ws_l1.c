@@ -11,25 +11,28 @@ static bool in_table(const ws_config_t *c, const ws_l1_in_t *in, miss_count_t po
   return ws_miss_count(c, position - in->retired) < ws_miss_count(c, in->pushed - in->retired);
 }
 
+// The ways of a set that are neither shared memory nor beyond the SRAM.
+static uint32_t usable_ways(const ws_l1_t *m, const ws_config_t *c, uint32_t set) {
+  uint32_t set_bits = ws_l1_set_bits(c), later_sets = ws_low_bits(set_bits) - set;
+  return ws_low_bits((c->sram_kib * 8 + later_sets) >> set_bits) &
+         ~ws_low_bits((m->carve_granules_q + later_sets) >> set_bits);
+}
+
 static lookup_t look_up(const ws_l1_t *m, const ws_config_t *c, uint64_t row) {
-  uint32_t set_bits = ws_l1_set_bits(c), usable = 0, empty = 0;
+  uint32_t set_bits = ws_l1_set_bits(c);
   uint64_t line = row >> (5 - ws_lane_bits(c));
   lookup_t found = {.tag = (uint32_t)(line >> set_bits)};
   found.set = ((uint32_t)line ^ found.tag) & ws_low_bits(set_bits);
-  for (uint8_t w = 0; w < c->l1_ways; w++) {
-    const l1_line_t *stored = ws_l1_tags_line(&m->tags, c, found.set, w);
-    if (stored && stored->tag == found.tag) {
-      found.hit = found.has_place = true;
-      found.way = w;
-      found.line = *stored;
-      return found;
-    }
-    uint32_t granule = (uint32_t)w << set_bits | found.set;
-    if (granule >= m->carve_granules_q && granule < c->sram_kib * 8) usable |= ws_bit(w);
-    if (!stored) empty |= ws_bit(w);
+  ws_l1_ways_t ways = ws_l1_tags_compare(&m->tags, c, found.set, found.tag);
+  if (ways.matching) {
+    found.hit = found.has_place = true;
+    found.way = ws_lowest(ways.matching);
+    found.line = ws_l1_tags_line(&m->tags, c, found.set, found.way);
+    return found;
   }
+  uint32_t usable = usable_ways(m, c, found.set);
   found.has_place = usable != 0;
-  found.way = ws_round_robin_eval(&m->victim, usable & empty ? usable & empty : usable);
+  found.way = ws_round_robin_eval(&m->victim, usable & ~ways.full ? usable & ~ways.full : usable);
   return found;
 }
 
@@ -195,7 +198,7 @@ ready_t ws_l1_tick(ws_l1_t *m, const ws_config_t *c, uint16_t carve_granules_i,
   if (m->pass_q.valid) return (ready_t){false};
   if (coalescer->pass_q.valid) {
     m->pass_q = coalescer->pass_q;
-    m->others_q = coalescer->others_q;
+    if (coalescer->others_q.count) m->others_q = coalescer->others_q;
     m->carve_granules_q = carve_granules_i;
     m->slots_q = coalescer->slots_q;
     if (m->pass_q.job.kind != LSU_LOAD) m->data_q = coalescer->data_q;

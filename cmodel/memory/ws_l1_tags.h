@@ -13,28 +13,45 @@ typedef struct {
   uint8_t epoch_q;
   bool sweeping_q;
   uint32_t sweep_set_q;
-  struct {
-    uint8_t epoch;
-    l1_line_t line;
-  } stored[WS_L1_MOST_LINES]; // by set, then by way
+  // By set, then by way, with room to compare any set as if it had the most ways.
+  uint32_t tags[WS_L1_MOST_LINES + WS_MAX(l1_ways)];
+  uint32_t stamps[WS_L1_MOST_LINES + WS_MAX(l1_ways)]; // the epoch plus one, or 0 with no sectors
+  l1_line_t lines[WS_L1_MOST_LINES];
 } ws_l1_tags_t;
+
+// Masks of a set's ways.
+typedef struct {
+  uint32_t full, matching;
+} ws_l1_ways_t;
 
 static inline uint32_t ws_l1_set_bits(const ws_config_t *c) {
   return 32 - (uint32_t)__builtin_clz(c->sram_kib * 8 - 1) - ws_lowest(c->l1_ways);
 }
 
-// NULL if it is empty.
-static inline const l1_line_t *ws_l1_tags_line(const ws_l1_tags_t *m, const ws_config_t *c,
-                                               uint32_t set, uint32_t way) {
-  uint32_t i = set * c->l1_ways + way;
-  return m->stored[i].epoch == m->epoch_q && m->stored[i].line.sectors ? &m->stored[i].line : NULL;
+static inline ws_l1_ways_t ws_l1_tags_compare(const ws_l1_tags_t *m, const ws_config_t *c,
+                                              uint32_t set, uint32_t tag) {
+  const uint32_t *tags = &m->tags[set * c->l1_ways], *stamps = &m->stamps[set * c->l1_ways];
+  uint32_t stamp = m->epoch_q + 1U, full = 0, same = 0;
+  for (uint32_t w = 0; w < WS_MAX(l1_ways); w++) {
+    full |= ws_lane_if(w, stamps[w] == stamp);
+    same |= ws_lane_if(w, tags[w] == tag);
+  }
+  full &= ws_low_bits(c->l1_ways);
+  return (ws_l1_ways_t){full, full & same};
+}
+
+static inline l1_line_t ws_l1_tags_line(const ws_l1_tags_t *m, const ws_config_t *c, uint32_t set,
+                                        uint32_t way) {
+  return m->lines[set * c->l1_ways + way];
 }
 
 // Part of the clock edge, before the tick.
 static inline void ws_l1_tags_write(ws_l1_tags_t *m, const ws_config_t *c, uint32_t set,
                                     uint32_t way, l1_line_t line) {
-  m->stored[set * c->l1_ways + way].epoch = m->epoch_q;
-  m->stored[set * c->l1_ways + way].line = line;
+  uint32_t i = set * c->l1_ways + way;
+  m->tags[i] = line.tag;
+  m->stamps[i] = line.sectors ? m->epoch_q + 1U : 0;
+  m->lines[i] = line;
 }
 
 static inline void ws_l1_tags_tick(ws_l1_tags_t *m, const ws_config_t *c, bool invalidate_i) {

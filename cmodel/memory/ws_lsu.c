@@ -11,6 +11,7 @@ static void read_queue(ws_lsu_t *m, const ws_config_t *c) {
   } else {
     ws_lsu_queue_read(queue, c, 0, 0, step->close);
   }
+  m->settled &= ~ws_bit(step->partition);
 }
 
 // Going from the last stage to the first, a stage is ready exactly if its register is empty by now.
@@ -42,6 +43,6 @@ const lsu_job_t *ws_lsu_tick(ws_lsu_t *m, const ws_config_t *c, const shape_t *s
     if (step->last) ordered = &m->address.access_q.job;
   }
 
-  if (ws_lsu_sequencer_tick(&m->sequencer, c, m->queue)) read_queue(m, c);
+  if (ws_lsu_sequencer_tick(&m->sequencer, c, m->requests, m->queue)) read_queue(m, c);
   return ordered;
 }

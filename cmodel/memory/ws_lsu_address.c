@@ -72,24 +72,33 @@ static void decode(ws_lsu_address_t *m, const ws_config_t *c, const lsu_step_t *
   a->valid = a->mask || step->last;
 }
 
-static void add_offset(ws_lsu_address_t *restrict m, const ws_config_t *restrict c,
-                       const lanes_t *restrict address, uint32_t imm) {
-  const lsu_step_t step = m->access_q.job.step;
-  if (step.matrix) {
+// Gives each slot the word of its lane, ws_slot_lane.
+static void to_slots(lanes_t *slots, const ws_config_t *c, const lsu_step_t *step,
+                     const lanes_t *lanes) {
+  const uint32_t *from = &lanes->lane[ws_slot_lane(c, step, 0)];
+  if (step->size == 0)
+    *slots = *lanes;
+  else if (step->size == 1)
+    step->twins ? ws_pick_lanes(slots->lane, from, 1, 1) : ws_pick_lanes(slots->lane, from, 1, 0);
+  else
+    step->twins ? ws_pick_lanes(slots->lane, from, 2, 1) : ws_pick_lanes(slots->lane, from, 2, 0);
+}
+
+static void add_offset(ws_lsu_address_t *m, const ws_config_t *c, const lsu_step_t *step,
+                       const lanes_t *address, uint32_t imm) {
+  if (step->transposed) {
     for (uint32_t j = 0; j < c->lanes; j++)
-      m->low_q.lane[j] = address[0].lane[ws_address_thread(c, &step, j) & (c->lanes - 1)] + imm;
-  } else if (!ws_is_pair(m->access_q.space)) {
-    for (uint32_t j = 0; j < c->lanes; j++)
-      m->low_q.lane[j] = address[0].lane[ws_slot_lane(c, &step, j)] + imm;
+      m->low_q.lane[j] = address[0].lane[ws_address_thread(c, step, j) & (c->lanes - 1)];
+  } else if (step->matrix) { // four slots to a row
+    uint32_t first = ws_address_thread(c, step, 0) & (c->lanes - 1);
+    ws_pick_lanes(m->low_q.lane, &address[0].lane[first], 2, 0);
   } else {
-    for (uint32_t j = 0; j < c->lanes; j++) {
-      uint32_t lane = ws_slot_lane(c, &step, j);
-      uint64_t sum = ((uint64_t)address[1].lane[lane] << 32 | address[0].lane[lane]) +
-                     (uint64_t)(int64_t)(int32_t)imm;
-      m->low_q.lane[j] = (uint32_t)sum;
-      m->high_q.lane[j] = (uint32_t)(sum >> 32);
-    }
+    to_slots(&m->low_q, c, step, &address[0]);
   }
+  WS_EACH_WORD (j) m->low_q.lane[j] += imm;
+  if (!ws_is_pair(m->access_q.space)) return;
+  to_slots(&m->high_q, c, step, &address[1]);
+  WS_EACH_WORD (j) m->high_q.lane[j] += (m->low_q.lane[j] < imm) - (imm >> 31); // carry and sign
 }
 
 static uint32_t matrix_data(const ws_config_t *c, const lsu_step_t *step,
@@ -102,18 +111,24 @@ static uint32_t matrix_data(const ws_config_t *c, const lsu_step_t *step,
                         partner < j);
 }
 
-static void select_data(ws_lsu_address_t *restrict m, const ws_config_t *restrict c,
-                        const ws_lsu_entry_t *restrict entry) {
-  const lsu_job_t job = m->access_q.job;
-  bool compares = job.kind == LSU_ATOMIC || m->access_q.bulk;
-  for (uint32_t j = 0; j < c->lanes; j++) {
-    uint32_t lane = ws_slot_lane(c, &job.step, j), r = ws_slot_register(c, &job.step, j);
-    if (job.kind == LSU_COPY) {
-      m->data_q.lane[j] = entry->data[0].lane[lane] + 4 * WS_MOD(entry->beat.mods, WORDS);
-      m->compare_q.lane[j] = entry->data[2].lane[lane];
-    } else if (job.step.matrix) {
-      m->data_q.lane[j] = matrix_data(c, &job.step, entry, j);
-    } else {
+static void select_data(ws_lsu_address_t *m, const ws_config_t *c, const lsu_step_t *step,
+                        const ws_lsu_entry_t *entry) {
+  uint8_t kind = m->access_q.job.kind;
+  bool compares = kind == LSU_ATOMIC || m->access_q.bulk;
+  if (kind == LSU_COPY) {
+    uint32_t offset = 4 * WS_MOD(entry->beat.mods, WORDS);
+    to_slots(&m->data_q, c, step, &entry->data[0]);
+    WS_EACH_WORD (j) m->data_q.lane[j] += offset;
+    if (m->access_q.zero_fill) to_slots(&m->compare_q, c, step, &entry->data[2]);
+  } else if (step->matrix) {
+    for (uint32_t j = 0; j < c->lanes; j++) m->data_q.lane[j] = matrix_data(c, step, entry, j);
+  } else if (step->size == 0) {
+    m->data_q = entry->data[0];
+    if (compares) m->compare_q = entry->data[2];
+  } else {
+    uint32_t first = step->group * c->lanes, size = step->size;
+    for (uint32_t j = 0, lanes = c->lanes; j < lanes; j++) {
+      uint32_t lane = (first + j) >> size, r = (first + j) & ws_low_bits(size);
       m->data_q.lane[j] = entry->data[r].lane[lane];
       if (compares) m->compare_q.lane[j] = entry->data[2 + (r == 1)].lane[lane];
     }
@@ -126,6 +141,6 @@ void ws_lsu_address_tick(ws_lsu_address_t *m, const ws_config_t *c, const lsu_st
   decode(m, c, step_i, &entry->beat);
   m->any_active_q = !step_i->last && (m->any_active_q || entry->beat.active);
   if (!m->access_q.mask) return;
-  add_offset(m, c, queue->entries[queue->address_row_q].address, entry->beat.imm);
-  if (m->access_q.job.kind != LSU_LOAD) select_data(m, c, entry);
+  add_offset(m, c, step_i, queue->entries[queue->address_row_q].address, entry->beat.imm);
+  if (m->access_q.job.kind != LSU_LOAD) select_data(m, c, step_i, entry);
 }

@@ -25,18 +25,18 @@ static lsu_plan_t plan_of(const uop_t *uop) {
 
 static bool all_twins(lane_mask_t active, const lanes_t *address) {
   const lane_mask_t even = 0x55555555;
-  if ((active ^ active >> 1) & even) return false;
-  for (lane_mask_t left = active & even; left; left &= left - 1)
-    if (address->lane[ws_lowest(left)] != address->lane[ws_lowest(left) + 1]) return false;
-  return true;
+  lane_mask_t unlike = 0;
+  for (uint32_t l = 0; l < WS_WARP_SIZE; l += 2)
+    unlike |= ws_lane_if(l, address->lane[l] != address->lane[l + 1]);
+  return !(((active ^ active >> 1) | (active & unlike)) & even);
 }
 
 static uint32_t row_after_head(const ws_lsu_queue_t *m, const ws_config_t *c, uint32_t beats) {
   return (m->head_q + beats) & (2 * ws_lsu_queue_depth(c) - 1);
 }
 
-void ws_lsu_queue_take(ws_lsu_queue_t *m, const ws_config_t *c, const uop_t *uop_i,
-                       const operands_t *operands_i) {
+bool ws_lsu_queue_write(ws_lsu_queue_t *m, const ws_config_t *c, const uop_t *uop_i,
+                        const operands_t *operands_i) {
   ws_lsu_entry_t *entry = &m->entries[row_after_head(m, c, m->count_q)];
   entry->plan = plan_of(uop_i);
   if (c->twin_loads && uop_i->opcode == WS_OP_LDS && entry->plan.registers)
@@ -46,10 +46,9 @@ void ws_lsu_queue_take(ws_lsu_queue_t *m, const ws_config_t *c, const uop_t *uop
     entry->data[uop_i->step] = operands_i->source[1];
     if (uop_i->step < 2) entry->data[uop_i->step + 2] = operands_i->source[2];
   }
-  if (!uop_i->last_step) return;
   entry->beat =
       (lsu_beat_t){uop_i->opcode, uop_i->mods, uop_i->imm, uop_i->pc, uop_i->ticket, uop_i->active};
-  m->full_q = ++m->count_q == ws_lsu_queue_depth(c);
+  return uop_i->last_step;
 }
 
 void ws_lsu_queue_read(ws_lsu_queue_t *m, const ws_config_t *c, uint32_t address_beat_i,

@@ -15,8 +15,8 @@ typedef struct {
 typedef struct {
   uint32_t head_q, count_q;
   uint32_t address_row_q, data_row_q; // the entries last read
-  ws_lsu_entry_t entries[2 * WS_MAX(lsu_queue)];
   bool full_q;
+  ws_lsu_entry_t entries[2 * WS_MAX(lsu_queue)];
 } ws_lsu_queue_t;
 
 static inline uint32_t ws_lsu_queue_depth(const ws_config_t *c) {
@@ -32,13 +32,17 @@ static inline const lsu_plan_t *ws_lsu_queue_plan(const ws_lsu_queue_t *m) {
 }
 
 static inline bool ws_lsu_queue_request(const ws_lsu_queue_t *m, const ws_config_t *c) {
-  return m->count_q != 0 && (!ws_lsu_queue_plan(m)->matrix || m->count_q >= ws_beats(c));
+  return m->count_q >= ws_beats(c) || (m->count_q != 0 && !ws_lsu_queue_plan(m)->matrix);
 }
 
-// The two halves of the clock edge. Take the step first, and only if the queue was not full.
-void ws_lsu_queue_take(ws_lsu_queue_t *m, const ws_config_t *c, const uop_t *uop_i,
-                       const operands_t *operands_i);
+// The parts of the clock edge, in order. The first stores a step behind the last entry, if the
+// queue is not full, and returns whether that completes a beat, which the third then counts.
+bool ws_lsu_queue_write(ws_lsu_queue_t *m, const ws_config_t *c, const uop_t *uop_i,
+                        const operands_t *operands_i);
 void ws_lsu_queue_read(ws_lsu_queue_t *m, const ws_config_t *c, uint32_t address_beat_i,
                        uint32_t data_beat_i, bool pop_i);
+static inline void ws_lsu_queue_push(ws_lsu_queue_t *m, const ws_config_t *c) {
+  m->full_q = ++m->count_q == ws_lsu_queue_depth(c);
+}
 
 #endif

@@ -20,12 +20,7 @@ void ws_lsu_results_collect(ws_lsu_results_t *m, const ws_config_t *c, const lsu
   entry->step = reply_i->step;
   if (!joins) memset(entry->masks, 0, sizeof entry->masks);
   entry->masks[reply_i->step.group] |= mask;
-  uint32_t *words = &entry->words[(size_t)reply_i->step.group * c->lanes];
-  if (mask == UINT32_MAX) {
-    memcpy(words, reply_data_i, sizeof *reply_data_i);
-  } else {
-    for (; mask; mask &= mask - 1) words[ws_lowest(mask)] = reply_data_i->lane[ws_lowest(mask)];
-  }
+  ws_merge_lanes(&entry->words[(size_t)reply_i->step.group * c->lanes], reply_data_i->lane, mask);
   m->open_q = !reply_i->step.close;
   m->tail_q += reply_i->step.close;
 }
@@ -51,8 +46,14 @@ static lane_mask_t active_lanes(const ws_result_entry_t *entry, const ws_config_
 
 static void read_register(const ws_result_entry_t *restrict entry, const ws_config_t *restrict c,
                           uint32_t r, lanes_t *restrict data) {
-  const lsu_step_t step = entry->step;
-  for (uint32_t l = 0; l < c->lanes; l++) data->lane[l] = entry->words[place(&step, l, r)];
+  const lsu_step_t *step = &entry->step;
+  const uint32_t *from = &entry->words[r]; // and on, as `place` says
+  if (step->size == 0)
+    memcpy(data, from, sizeof *data);
+  else if (step->size == 1)
+    step->twins ? ws_pick_lanes(data->lane, from, 1, 1) : ws_pick_lanes(data->lane, from, 0, 1);
+  else
+    step->twins ? ws_pick_lanes(data->lane, from, 1, 2) : ws_pick_lanes(data->lane, from, 0, 2);
   if (!entry->step.transposed) return;
   for (uint32_t l = 0; l < c->lanes; l++) {
     uint32_t other = ws_swaps_halves(c) ? l ^ 4 : 2 * l + 1;

@@ -1,20 +1,17 @@
 #include "cmodel/memory/ws_lsu_sequencer.h"
 
 // Finds the partition to serve, in step_q.
-static bool choose(ws_lsu_sequencer_t *m, const ws_config_t *c, const ws_lsu_queue_t queue[]) {
-  if (m->started_q) return ws_lsu_queue_request(&queue[m->step_q.partition], c);
-  uint32_t requests = 0;
-  for (uint32_t p = 0; p < c->partitions; p++)
-    requests |= (uint32_t)ws_lsu_queue_request(&queue[p], c) << p;
+static bool choose(ws_lsu_sequencer_t *m, uint32_t requests) {
+  if (m->started_q) return ws_has(requests, m->step_q.partition);
   if (!requests) return false;
   m->step_q.partition = ws_round_robin_eval(&m->turn, requests);
   ws_round_robin_tick(&m->turn, m->step_q.partition);
   return true;
 }
 
-bool ws_lsu_sequencer_tick(ws_lsu_sequencer_t *m, const ws_config_t *c,
+bool ws_lsu_sequencer_tick(ws_lsu_sequencer_t *m, const ws_config_t *c, uint32_t requests_i,
                            const ws_lsu_queue_t queue[]) {
-  m->valid_q = choose(m, c, queue);
+  m->valid_q = choose(m, requests_i);
   if (!m->valid_q) return false;
 
   lsu_step_t *step = &m->step_q;

@@ -14,7 +14,7 @@ typedef struct {
 } ws_lsu_sequencer_t;
 
 // Call when the step, if any, is taken. Returns whether there is a new one, for its queue to read.
-bool ws_lsu_sequencer_tick(ws_lsu_sequencer_t *m, const ws_config_t *c,
+bool ws_lsu_sequencer_tick(ws_lsu_sequencer_t *m, const ws_config_t *c, uint32_t requests_i,
                            const ws_lsu_queue_t queue[]);
 
 #endif

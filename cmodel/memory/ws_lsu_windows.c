@@ -143,7 +143,7 @@ static void report(ws_lsu_windows_t *m, const context_t *x, uint32_t j, const ma
   if (slot->bad_target) m->fault_q.address = in->data_q.lane[j];
 }
 
-static void map_each(ws_lsu_windows_t *m, const context_t *x) {
+WS_SELDOM static void map_each(ws_lsu_windows_t *m, const context_t *x) {
   for (lane_mask_t left = x->in->access_q.mask; left; left &= left - 1) {
     uint32_t j = ws_lowest(left);
     mapped_t slot = map(x, j);
@@ -159,41 +159,85 @@ static void map_each(ws_lsu_windows_t *m, const context_t *x) {
   }
 }
 
-// A shortcut for most accesses, in loops that become vector instructions: 32 slots load or store
-// whole words, all in shared memory or all in one 4 GiB of global memory. Returns false, with its
-// work to be done again, if the access is of another kind or if a slot faults.
-static bool map_whole_warp(ws_lsu_windows_t *restrict m, const context_t *x,
-                           const ws_lsu_address_t *restrict in) {
-  const lsu_step_t *step = &x->job->step;
-  if (in->access_q.mask != UINT32_MAX || x->job->kind > LSU_STORE || x->bytes != 0xf) return false;
-  lsu_space_e space = space_of(in, 0);
-  uint32_t shift = step->transposed ? 3 : 0, last = step->matrix ? 3 : ws_low_bits(step->size);
-  uint32_t alignment = x->alignment, bad = 0;
-  for (uint32_t j = 0; j < WS_WARP_SIZE; j++) bad |= in->low_q.lane[j] & alignment;
-  if (ws_is_pair(in->access_q.space))
-    for (uint32_t j = 0; j < WS_WARP_SIZE; j++) bad |= in->high_q.lane[j] ^ in->high_q.lane[0];
+// ---- A short cut for most accesses, which maps all slots at once ----
 
-  if (space == SPACE_SHARED) {
-    uint32_t base = shared_word(x, 0), limit = shared_bytes(x);
-    for (uint32_t j = 0; j < WS_WARP_SIZE; j++) {
-      bad |= in->low_q.lane[j] >= limit;
-      m->slots_q.lane[j] = ws_make_slot(base + in->low_q.lane[j] / 4 + (j >> shift & last), 0, 0xf);
-    }
-    m->group_q.shared = bad ? 0 : UINT32_MAX;
-  } else if (space == SPACE_GLOBAL && !outside_window(x, 0)) {
-    uint64_t page_row = ((uint64_t)page_of(x, 0) << 32) / WS_LINE_BYTES;
-    for (uint32_t j = 0; j < WS_WARP_SIZE; j++) {
-      m->rows_q[j] = page_row + in->low_q.lane[j] / WS_LINE_BYTES;
-      m->slots_q.lane[j] = ws_make_slot(0, in->low_q.lane[j] % WS_LINE_BYTES / 4 + (j & last), 0xf);
-    }
-    m->group_q.outer = bad ? 0 : UINT32_MAX;
-  }
-  return m->group_q.shared || m->group_q.outer;
+// ws_slot_offset, for every slot. Returns false for the layouts that it does not know.
+static bool all_offsets(lanes_t *offsets, const ws_config_t *c, const lsu_step_t *step) {
+  uint32_t first = step->group * c->lanes, shift = step->transposed ? 3 : 0;
+  uint32_t last = step->matrix ? 3 : ws_low_bits(step->size);
+  WS_EACH_WORD (j) offsets->lane[j] = ((first + j) >> shift & last) * 4;
+  return !step->matrix || c->lanes == WS_WARP_SIZE;
 }
 
+// These two add their part to each slot, and return the slots that fault or lie elsewhere.
+static lane_mask_t all_shared(lanes_t *restrict slots, const context_t *x,
+                              const lanes_t *restrict targets, const lanes_t *restrict offsets) {
+  uint32_t base = shared_word(x, 0), limit = shared_bytes(x), alignment = x->alignment;
+  lane_mask_t bad = 0;
+  WS_EACH_WORD (j) {
+    uint32_t target = targets->lane[j];
+    bad |= ws_lane_if(j, (target >= limit) | ((target & alignment) != 0));
+    slots->lane[j] |= ws_make_slot(base + (target | offsets->lane[j]) / 4, 0, 0);
+  }
+  return bad;
+}
+
+static lane_mask_t all_global(lanes_t *restrict slots, uint64_t *restrict rows, const context_t *x,
+                              const lanes_t *restrict offsets, uint32_t leader) {
+  const lanes_t *restrict lows = &x->in->low_q;
+  uint32_t row_bits = ws_lane_bits(x->config) + 2, last = x->config->lanes - 1;
+  uint32_t alignment = x->alignment;
+  uint64_t first_row = (uint64_t)page_of(x, leader) << 32 >> row_bits;
+  lane_mask_t bad = 0;
+  WS_EACH_WORD (j) {
+    uint32_t low = lows->lane[j] | offsets->lane[j];
+    bad |= ws_lane_if(j, (lows->lane[j] & alignment) != 0);
+    slots->lane[j] |= ws_make_slot(0, low / 4 & last, 0);
+    rows[j] = first_row | low >> row_bits;
+  }
+  return outside_window(x, leader) ? UINT32_MAX : bad;
+}
+
+static lane_mask_t unlike(const lanes_t *words, uint32_t leader) {
+  uint32_t word = words->lane[leader];
+  lane_mask_t others = 0;
+  WS_EACH_WORD (j) others |= ws_lane_if(j, words->lane[j] != word);
+  return others;
+}
+
+// Returns false, with its work to be done again, unless every slot lies in the block's own shared
+// memory or in the same 4 GiB of global memory, and none faults.
+static bool map_all(ws_lsu_windows_t *m, const context_t *x) {
+  const ws_lsu_address_t *in = x->in;
+  lane_mask_t mask = in->access_q.mask;
+  if (!mask) return true;
+  uint32_t leader = ws_lowest(mask), bytes = x->bytes;
+  lsu_space_e space = space_of(in, leader);
+  bool copy = x->job->kind == LSU_COPY;
+  lanes_t offsets, slots;
+  if ((space != SPACE_SHARED && space != SPACE_GLOBAL) ||
+      (copy && (in->access_q.zero_fill || bytes != 0xf)) ||
+      (x->job->kind == LSU_ATOMIC && !has_atomic(x, space)) ||
+      !all_offsets(&offsets, x->config, &x->job->step))
+    return false;
+
+  WS_EACH_WORD (j) slots.lane[j] = ws_make_slot(0, 0, bytes << (in->low_q.lane[j] & 3) & 0xf);
+  lane_mask_t bad = ws_is_pair(in->access_q.space) ? unlike(&in->high_q, leader) : 0;
+  bool shared = space == SPACE_SHARED || copy, outer = space == SPACE_GLOBAL;
+  if (shared) bad |= all_shared(&slots, x, copy ? &in->data_q : &in->low_q, &offsets);
+  if (outer) bad |= all_global(&slots, m->rows_q, x, &offsets, leader);
+  if (bad & mask) return false;
+  m->slots_q = slots;
+  m->group_q.shared = shared ? mask : 0;
+  m->group_q.outer = outer ? mask : 0;
+  return true;
+}
+
+// ---- The clock edge ----
+
 // A narrow store's data is repeated across its word, and the slot's bytes pick from it.
-static void spread(lanes_t *data, const ws_config_t *c, uint32_t bytes) {
-  for (uint32_t j = 0; j < c->lanes; j++)
+static void spread(lanes_t *data, uint32_t bytes) {
+  WS_EACH_WORD (j)
     data->lane[j] = (data->lane[j] & ws_low_bits(8 * bytes)) * (bytes == 1 ? 0x01010101 : 0x10001);
 }
 
@@ -217,10 +261,10 @@ void ws_lsu_windows_tick(ws_lsu_windows_t *m, const ws_config_t *c, const shape_
                              .pc = access->pc,
                              .constant = access->space == SPACE_CONST,
                              .is_local = access->space == SPACE_LOCAL};
-  if (!map_whole_warp(m, &x, address)) map_each(m, &x);
+  if (!map_all(m, &x)) map_each(m, &x);
   if (job->kind == LSU_LOAD) return;
   m->data_q = address->data_q;
-  if (bytes < 4) spread(&m->data_q, c, bytes);
+  if (bytes < 4) spread(&m->data_q, bytes);
   if (job->kind == LSU_ATOMIC) m->compare_q = address->compare_q;
 }
 

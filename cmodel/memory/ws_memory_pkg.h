@@ -3,7 +3,7 @@
 #ifndef WS_MEMORY_PKG_H
 #define WS_MEMORY_PKG_H
 
-#include "cmodel/pkg/ws_pkg.h"
+#include "cmodel/pkg/ws_lanes.h"
 
 enum { WS_LINE_BYTES = 128, WS_SM_WARPS = WS_MAX(partitions) * WS_MAX(warps) };
 
@@ -181,6 +181,14 @@ typedef struct {
   bool last;
 } port_arrival_t;
 
+// A sector is a copy of known size, which needs no call.
+static inline void ws_copy_port_beat(const ws_config_t *c, void *to, const void *from) {
+  if (ws_port_bytes(c) == WS_SECTOR_BYTES)
+    memcpy(to, from, WS_SECTOR_BYTES);
+  else
+    memcpy(to, from, ws_port_bytes(c));
+}
+
 static inline uint16_t ws_pack_port_tag(port_owner_e owner, bool read, uint32_t entry,
                                         uint32_t part) {
   return (uint16_t)((uint32_t)owner << 14 | (uint32_t)read << 13 | entry << 2 | part);
@@ -215,6 +223,13 @@ static inline uint32_t ws_make_slot(uint32_t word, uint32_t column, uint32_t byt
 static inline uint32_t ws_slot_word(uint32_t slot) { return slot & 0xffff; }
 static inline uint32_t ws_slot_column(uint32_t slot) { return slot >> 16 & 0xff; }
 static inline uint32_t ws_slot_bytes(uint32_t slot) { return slot >> 24; }
+
+// Whether each of these slots is the whole word of its own column, as in a coalesced access.
+static inline bool ws_slots_in_order(const lanes_t *slots, lane_mask_t mask) {
+  uint32_t others = 0;
+  WS_EACH_WORD (j) others |= (slots->lane[j] ^ ws_make_slot(0, j, 0xf)) & ws_word_in(mask, j);
+  return !others;
+}
 
 static inline uint32_t ws_merge_bytes(uint32_t old, uint32_t word, uint32_t bytes) {
   uint32_t bits = (bytes * 0x00204081 & 0x01010101) * 0xff; // each bit, spread over its byte

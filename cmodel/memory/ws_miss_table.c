@@ -17,8 +17,7 @@ static bool replay(ws_miss_table_t *m, const ws_config_t *c, uint32_t head) {
                            .install = miss->install};
   m->replay_q.job.step.last &= m->finished_q;
   if (miss->mask) m->slots_q = m->waiting[head].slots;
-  if (miss->fetched)
-    memcpy(&m->data_o, &m->waiting[head].fill.lane[beat * c->lanes], sizeof(uint32_t) * c->lanes);
+  if (miss->fetched) ws_copy_lanes(c, m->data_o.lane, &m->waiting[head].fill.lane[beat * c->lanes]);
   return m->finished_q;
 }
 
@@ -35,7 +34,7 @@ void ws_miss_table_fill(ws_miss_table_t *m, const ws_config_t *c, port_arrival_t
                         const uint8_t *arrival_data_i) {
   uint32_t entry = arrival_i.tag.entry, bytes = ws_port_bytes(c);
   uint32_t word = (uint32_t)(arrival_i.tag.part + arrival_i.beat) * bytes / 4;
-  memcpy(&m->waiting[entry].fill.lane[word], arrival_data_i, bytes);
+  ws_copy_port_beat(c, &m->waiting[entry].fill.lane[word], arrival_data_i);
   if (arrival_i.last) m->awaited_q[entry] &= (part_mask_t)~ws_bit(word / 8);
 }
 

@@ -28,6 +28,18 @@ static inline bool ws_miss_table_fences(const ws_miss_table_t *m) {
   return m->replay_q.job.kind == LSU_FENCE && m->replay_q.job.bypass;
 }
 
+// Whether it can do nothing until a response comes.
+static inline bool ws_miss_table_waits(const ws_miss_table_t *m, const ws_config_t *c) {
+  return !m->replay_q.valid &&
+         (!m->entries.count_q ||
+          (m->entries.valid_o && m->awaited_q[ws_ram_fifo_head(&m->entries, c->miss_entries)]));
+}
+
+// For cycles in which it waits, in place of the tick.
+static inline void ws_miss_table_skip(ws_miss_table_t *m, uint64_t cycles) {
+  if (m->pushed_q != m->retired_q) m->clock_q = (uint16_t)(m->clock_q + cycles);
+}
+
 // The tick does this for the port's responses. For a peer's reply, call it after the tick.
 void ws_miss_table_fill(ws_miss_table_t *m, const ws_config_t *c, port_arrival_t arrival_i,
                         const uint8_t *arrival_data_i);

@@ -92,9 +92,9 @@ static bool fill(ws_read_cache_t *m, const ws_config_t *c, const ws_memory_port_
   return true;
 }
 
-bool ws_read_cache_tick(ws_read_cache_t *m, const ws_config_t *c,
-                        const ws_read_cache_params_t *params, bool flush_i, ready_t read_rdy_i,
-                        const ws_memory_port_t *port) {
+WS_SELDOM bool ws_read_cache_tick(ws_read_cache_t *m, const ws_config_t *c,
+                                  const ws_read_cache_params_t *params, bool flush_i,
+                                  ready_t read_rdy_i, const ws_memory_port_t *port) {
   for (uint32_t left = m->refilling_q; left; left &= left - 1)
     m->refill_o[ws_lowest(left)].valid = false;
   for (uint32_t left = m->reading_q; left; left &= left - 1)
@@ -114,6 +114,8 @@ bool ws_read_cache_tick(ws_read_cache_t *m, const ws_config_t *c,
   case CACHE_ANSWER: answer(m, params); break;
   }
 
+  m->held_q |= m->asking;
+  m->asking = 0;
   m->changed_q = (ws_memory_port_arrives(port, params->owner) && fill(m, c, port)) || flush_i;
   if (m->changed_q) m->parked_q = 0;
   if (flush_i) {

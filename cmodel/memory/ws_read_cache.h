@@ -28,7 +28,7 @@ typedef enum {
 
 typedef struct {
   ws_read_cache_state_e state_q;
-  uint32_t held_q, parked_q, served_q, reading_q, refilling_q; // masks of clients
+  uint32_t asking, held_q, parked_q, served_q, reading_q, refilling_q; // masks of clients
   uint32_t filling_q;
   uint8_t ahead_left_q, client_q, word_q, count_q, fill_q;
   bool demand_q, pending_q, known_q, changed_q;
@@ -55,7 +55,7 @@ static inline port_read_t ws_read_cache_read(const ws_read_cache_t *m) {
 
 // Whether a tick would change nothing, if there is no flush and no response.
 static inline bool ws_read_cache_quiet(const ws_read_cache_t *m) {
-  return !(m->state_q | (m->held_q & ~m->parked_q) | m->reading_q | m->refilling_q |
+  return !(m->state_q | m->asking | (m->held_q & ~m->parked_q) | m->reading_q | m->refilling_q |
            m->ahead_left_q | m->changed_q);
 }
 
@@ -64,9 +64,10 @@ bool ws_read_cache_tick(ws_read_cache_t *m, const ws_config_t *c,
                         const ws_read_cache_params_t *params, bool flush_i, ready_t read_rdy_i,
                         const ws_memory_port_t *port);
 
-// The rest of the clock edge, for a client whose request was valid and ready before the tick.
-static inline void ws_read_cache_take(ws_read_cache_t *m, uint32_t client, uint32_t address) {
-  m->held_q |= ws_bit(client);
+// Before the tick, for a client's valid request. The tick then holds it, if the cache was ready.
+static inline void ws_read_cache_ask(ws_read_cache_t *m, uint32_t client, uint32_t address) {
+  if (ws_has(m->held_q, client)) return;
+  m->asking |= ws_bit(client);
   m->addresses_q[client] = address;
 }
 

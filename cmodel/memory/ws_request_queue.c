@@ -4,8 +4,14 @@
 
 // Where slots write the same byte, the highest wins. A CAS has one element: one slot, or two.
 static void arrange(ws_store_data_t *store, const ws_l1_t *l1) {
+  lane_mask_t mask = l1->pass_q.mask;
   *store = (ws_store_data_t){0};
-  for (lane_mask_t left = l1->pass_q.mask; left; left &= left - 1) {
+  if (l1->request_o.op == MEM_WRITE && ws_slots_in_order(&l1->slots_q, mask)) {
+    ws_merge_lanes(store->data.lane, l1->data_q.lane, mask);
+    WS_EACH_WORD (j) store->bytes[j] = (uint8_t)(ws_word_in(mask, j) & 0xf);
+    return;
+  }
+  for (lane_mask_t left = mask; left; left &= left - 1) {
     uint32_t j = ws_lowest(left), slot = l1->slots_q.lane[j], column = ws_slot_column(slot);
     store->bytes[column] |= (uint8_t)ws_slot_bytes(slot);
     store->data.lane[column] =
@@ -32,7 +38,7 @@ static void send(const ws_request_queue_t *m, const ws_config_t *c, const lsu_re
     const ws_store_data_t *store = &m->store_items[ws_ram_fifo_head(&m->stores, c->store_entries)];
     uint32_t first = part * words;
     for (uint32_t w = 0; w < words; w++) port->mask |= (uint32_t)store->bytes[first + w] << 4 * w;
-    memcpy(port->data, &store->data.lane[first], bytes);
+    ws_copy_port_beat(c, port->data, &store->data.lane[first]);
     port->compare = store->compare;
   }
   // The tag's part is where in the entry's fill the first response goes.

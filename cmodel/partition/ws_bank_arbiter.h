@@ -8,13 +8,18 @@
 typedef uint64_t read_mask_t;
 enum { WS_ENTRY_READS = 8 };
 
+// The reads that the collector waits for, and the bank of each.
+typedef struct {
+  read_mask_t reads, in_bank[WS_MAX(banks)];
+} wanted_t;
+
 typedef struct {
   grant_t grant_o[WS_MAX(banks)];
-  uint32_t granted; // the banks whose grant_o is valid
+  read_mask_t granted;
   bool conflict_o;
 } ws_bank_arbiter_t;
 
 void ws_bank_arbiter_eval(ws_bank_arbiter_t *m, const ws_config_t *c, const reads_t *reads_i,
-                          read_mask_t wanted_i, collector_entry_t oldest_i);
+                          const wanted_t *wanted_i, collector_entry_t oldest_i);
 
 #endif

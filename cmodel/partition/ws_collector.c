@@ -9,43 +9,24 @@ static read_mask_t reads_of(collector_entry_t e, uint32_t slots) {
 }
 
 void ws_collector_eval(ws_collector_t *m, ready_t dispatch_rdy_i, ready_t rider_rdy_i) {
-  m->dispatch_stays = m->dispatch_q.valid && !dispatch_rdy_i.ready;
-  m->rider_stays = m->rider_q.valid && !rider_rdy_i.ready;
+  bool gathered = ws_has(m->complete_q, m->oldest_q) &
+                  !(m->wanted_q.reads & reads_of(m->oldest_q, ws_low_bits(WS_MOST_SLOTS)));
+  m->dispatch_stays = m->dispatch_q.valid & !dispatch_rdy_i.ready;
+  m->rider_stays = m->rider_q.valid & !rider_rdy_i.ready;
   m->reads_rdy_o.ready = !ws_has(m->used_q, m->next_q);
-  m->offering = ws_has(m->complete_q, m->oldest_q) &&
-                !(m->wanted_q & reads_of(m->oldest_q, ws_low_bits(WS_MOST_SLOTS))) &&
-                !m->dispatch_stays && !m->rider_stays;
+  m->offering = gathered & !m->dispatch_stays & !m->rider_stays;
 }
 
-void ws_collector_collect(ws_collector_t *m, const ws_config_t *c,
-                          const ws_bank_arbiter_t *grants_i, ws_register_file_t *banks_i,
-                          const result_t *result_i, const lanes_t *result_data_i) {
-  for (uint32_t banks = grants_i->granted; banks; banks &= banks - 1) {
-    const grant_t *grant = &grants_i->grant_o[ws_lowest(banks)];
-    const uint32_t *row = ws_register_file_row(banks_i, c, ws_lowest(banks), grant->row);
-    for (uint32_t slots = grant->slots; slots; slots &= slots - 1)
-      ws_copy_lanes(c, m->slot[ws_lowest(slots)].data_q[grant->entry].lane, row);
-    m->wanted_q &= ~reads_of(grant->entry, grant->slots);
-  }
-  if (!result_i->valid || !result_i->ticket.has_rd) return;
-  for (uint32_t entries = m->used_q; entries; entries &= entries - 1) {
-    collector_entry_t e = ws_lowest(entries);
-    if (m->reads_q[e].beat != result_i->beat) continue;
-    for (uint32_t s = 0; s < ws_slots(c); s++)
-      ws_operand_slot_catch(&m->slot[s], c, e, &m->reads_q[e].slot[s], result_i, result_data_i);
-  }
-}
-
-static void dispatch(ws_collector_t *m, const ws_config_t *c) {
+static void dispatch(ws_collector_t *m, const ws_config_t *c, ws_register_file_t *banks) {
   collector_entry_t e = m->oldest_q;
+  const source_t *slot = m->reads_q[e].slot;
   m->dispatch_q = m->uops_q[e];
-  for (int s = 0; s < WS_SOURCES; s++)
-    ws_operand_slot_dispatch(&m->slot[s], c, e, &m->reads_q[e].slot[s], &m->dispatch_q,
-                             &m->operands_o.source[s]);
-  if (m->riders_q[e].valid) {
+  WS_EACH_SOURCE (s)
+    ws_operand_slot_dispatch(c, slot[s], &m->uops_q[e], banks, &m->operands_o.source[s]);
+  if (c->dual_issue && m->riders_q[e].valid) {
     m->rider_q = m->riders_q[e];
     for (int s = WS_SOURCES; s < WS_MOST_SLOTS; s++)
-      ws_operand_slot_dispatch(&m->slot[s], c, e, &m->reads_q[e].slot[s], &m->rider_q,
+      ws_operand_slot_dispatch(c, slot[s], &m->rider_q, banks,
                                &m->rider_operands_o.source[s - WS_SOURCES]);
   }
   m->used_q &= ~ws_bit(e);
@@ -53,23 +34,34 @@ static void dispatch(ws_collector_t *m, const ws_config_t *c) {
   m->oldest_q = after(c, e);
 }
 
-void ws_collector_tick(ws_collector_t *m, const ws_config_t *c, const reads_t *reads_i,
-                       const uop_t *uop_i, const uop_t *rider_i, bool leaving_i) {
+static void want(wanted_t *wanted, const ws_config_t *c, collector_entry_t e, const reads_t *reads,
+                 uint32_t s) {
+  read_mask_t read = reads_of(e, (uint32_t)(reads->slot[s].serves != 0) << s);
+  wanted->reads |= read;
+  wanted->in_bank[ws_bank_of(c, reads->slot[s].number, reads->beat)] |= read;
+}
+
+static void enter(ws_collector_t *m, const ws_config_t *c, const reads_t *reads) {
+  collector_entry_t e = m->next_q;
+  m->reads_q[e] = *reads;
+  for (int b = 0; b < WS_MAX(banks); b++) m->wanted_q.in_bank[b] &= m->wanted_q.reads;
+  WS_EACH_SOURCE (s) want(&m->wanted_q, c, e, reads, s);
+  for (uint32_t s = WS_SOURCES; s < ws_slots(c); s++) want(&m->wanted_q, c, e, reads, s);
+  m->used_q |= ws_bit(e);
+  m->newest_q = e;
+  m->next_q = after(c, e);
+}
+
+void ws_collector_tick(ws_collector_t *m, const ws_config_t *c, const ws_collector_in_t *in,
+                       read_mask_t granted_i, ws_register_file_t *banks_i, bool leaving_i) {
+  m->wanted_q.reads &= ~granted_i;
   m->dispatch_q.valid = m->dispatch_stays;
   m->rider_q.valid = m->rider_stays;
-  if (leaving_i) dispatch(m, c);
-  if (uop_i->valid) {
-    m->uops_q[m->newest_q] = *uop_i;
-    m->riders_q[m->newest_q].valid = false;
-    if (rider_i->valid) m->riders_q[m->newest_q] = *rider_i;
+  if (leaving_i) dispatch(m, c, banks_i);
+  if (in->uop->valid) {
+    m->uops_q[m->newest_q] = *in->uop;
+    if (c->dual_issue) m->riders_q[m->newest_q] = *in->rider;
     m->complete_q |= ws_bit(m->newest_q);
   }
-  if (reads_i->valid) {
-    m->reads_q[m->next_q] = *reads_i;
-    for (uint32_t s = 0; s < ws_slots(c); s++)
-      m->wanted_q |= reads_of(m->next_q, (uint32_t)(reads_i->slot[s].serves != 0) << s);
-    m->used_q |= ws_bit(m->next_q);
-    m->newest_q = m->next_q;
-    m->next_q = after(c, m->next_q);
-  }
+  if (in->reads->valid) enter(m, c, in->reads);
 }

@@ -236,9 +236,9 @@ static void finish(ws_control_t *m) {
   m->phase_q = WS_CONTROL_GATHER;
 }
 
-void ws_control_tick(ws_control_t *m, const ws_config_t *c, const uop_t *uop_i,
-                     const operands_t *operands_i, const thread_mask_t *path_i,
-                     ready_t arrival_rdy_i, ready_t result_rdy_i) {
+WS_SELDOM void ws_control_tick(ws_control_t *m, const ws_config_t *c, const uop_t *uop_i,
+                               const operands_t *operands_i, const thread_mask_t *path_i,
+                               ready_t arrival_rdy_i, ready_t result_rdy_i) {
   if (arrival_rdy_i.ready) m->arrival_q.valid = false;
   switch (m->phase_q) {
   case WS_CONTROL_GATHER:

@@ -54,6 +54,11 @@ static inline bool ws_control_divergent(const ws_control_t *m) {
   return ws_control_branch(m) && m->threads_q && m->path_q & ~m->threads_q;
 }
 
+// Whether a tick without a uop would change nothing.
+static inline bool ws_control_idle(const ws_control_t *m) {
+  return m->phase_q == WS_CONTROL_GATHER && !m->arrival_q.valid;
+}
+
 void ws_control_eval(ws_control_t *m, const ws_config_t *c);
 void ws_control_tick(ws_control_t *m, const ws_config_t *c, const uop_t *uop_i,
                      const operands_t *operands_i, const thread_mask_t *path_i,

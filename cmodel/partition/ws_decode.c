@@ -50,7 +50,7 @@ static instr_t decode(const ws_insn_t *insn, const ws_op_info_t *info) {
 static const instr_t illegal = {
     .unit = WS_UNIT_CONTROL, .guard = WS_PT, .ps = WS_PT, .pq = WS_PT, .pd = WS_PT};
 
-static ws_decode_memo_t read_word(const ws_config_t *c, word_t word) {
+WS_SELDOM static ws_decode_memo_t read_word(const ws_config_t *c, word_t word) {
   ws_insn_t insn = ws_isa_decode(word);
   const ws_op_info_t *info = ws_isa_info(insn.opcode);
   bool legal = info->name && ws_unit_lanes(c, info->unit) != 0 &&

@@ -16,6 +16,11 @@ typedef struct {
   ws_l0_cache_t l0;
 } ws_fetch_t;
 
+// After the eval.
+static inline bool ws_fetch_idle(const ws_fetch_t *m) {
+  return !m->pick.valid && !m->lookup_q.valid && !m->decoding_q && ws_l0_cache_idle(&m->l0);
+}
+
 void ws_fetch_eval(ws_fetch_t *m, const ws_config_t *c, const ws_warp_table_t *warp_table_i,
                    const room_t *room_i);
 void ws_fetch_tick(ws_fetch_t *m, const ws_config_t *c, bool stop_i, const ws_l0_in_t *l1_i);

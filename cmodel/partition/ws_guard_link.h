@@ -28,7 +28,7 @@ static inline warp_mask_t ws_guard_link_waiting(const ws_guard_link_t *m,
 
 static inline void ws_guard_link_tick(ws_guard_link_t *m, const ws_config_t *c,
                                       const pred_write_t *write_i) {
-  if (!c->guard_delay) return;
+  if (!(m->valid_q | write_i->lanes)) return;
   m->now = (m->now + 1U) % WS_GUARD_RING;
   m->ring[m->now].warp = write_i->warp;
   m->ring[m->now].pd = write_i->pd;

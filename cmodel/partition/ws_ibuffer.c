@@ -1,69 +1,77 @@
 #include "cmodel/partition/ws_ibuffer.h"
 
-// Bit n is set if there are entries for more than n words. With dual issue each may need two.
-static uint32_t few_free(const ws_config_t *c, entry_mask_t busy) {
-  entry_mask_t one = ~busy & ws_low_bits(c->scoreboard_entries);
-  if (c->dual_issue) return ws_low_bits(ws_count_ones(one) / 2);
-  entry_mask_t two = one & (one - 1), three = two & (two - 1);
-  return (uint32_t)(one != 0) | (uint32_t)(two != 0) << 1 | (uint32_t)(three != 0) << 2;
-}
-
 void ws_ibuffer_eval(ws_ibuffer_t *m, const ws_config_t *c, const entry_mask_t *busy_i,
                      const latencies_t *latencies_i) {
-  for (; m->changed; m->changed &= m->changed - 1) {
-    warp_t w = ws_lowest(m->changed);
+  for (warp_mask_t rest = m->changed; rest; rest &= rest - 1) {
+    warp_t w = ws_lowest(rest);
     const ws_warp_buffer_t *buffer = &m->warp[w];
-    uint32_t room = ws_low_bits(c->ibuffer_depth - buffer->count_q) & few_free(c, busy_i[w]);
+    // A word needs a place and a scoreboard entry; with dual issue it may need two entries.
+    uint32_t places = c->ibuffer_depth - buffer->count_q;
+    uint32_t entries = (c->scoreboard_entries - ws_count_ones(busy_i[w])) >> c->dual_issue;
+    uint32_t room = places < entries ? places : entries;
+#pragma GCC unroll 3
     for (uint32_t n = 0; n < 3; n++)
-      m->room_o.over[n] = ws_with_bit(m->room_o.over[n], w, ws_has(room, n));
+      m->room_o.over[n] = ws_with_bit(m->room_o.over[n], w, room > n);
     bool filled = buffer->count_q != 0;
-    entry_mask_t awaited = busy_i[w] & (filled ? buffer->waits_q[buffer->first_q] : UINT32_MAX);
+    entry_mask_t awaited = busy_i[w] & (buffer->waits_q[buffer->first_q] | ws_word_if(!filled));
     m->head_o.ready = ws_with_bit(m->head_o.ready, w, filled & !awaited);
     m->head_o.filled = ws_with_bit(m->head_o.filled, w, filled);
     m->head_o.on_long = ws_with_bit(m->head_o.on_long, w, awaited & latencies_i[w].long_latency);
     m->head_o.on_short = ws_with_bit(m->head_o.on_short, w, awaited & latencies_i[w].short_latency);
-    m->head_o.ordered = ws_with_bit(m->head_o.ordered, w, buffer->ordered_q[buffer->first_q]);
-    m->head_o.paired = ws_with_bit(m->head_o.paired, w, buffer->paired_q[buffer->first_q]);
-    m->head_o.guards[w] = buffer->guards_q[buffer->first_q];
-    m->head_o.of_unit[m->head_o.unit[w]] &= ~ws_bit(w);
-    m->head_o.unit[w] = buffer->instrs[buffer->first_q].unit;
-    m->head_o.of_unit[m->head_o.unit[w]] |= ws_bit(w);
   }
+  m->changed = 0;
+}
+
+// The outputs that only a new head changes.
+static void show_head(ws_ibuffer_t *m, warp_t w) {
+  const ws_buffered_t *head = &m->warp[w].held[m->warp[w].first_q];
+  m->head_o.ordered = ws_with_bit(m->head_o.ordered, w, head->ordered);
+  m->head_o.paired = ws_with_bit(m->head_o.paired, w, head->paired);
+  m->head_o.guards[w] = head->guards;
+  m->head_o.of_unit[m->head_o.unit[w]] &= ~ws_bit(w);
+  m->head_o.of_unit[head->instr.unit] |= ws_bit(w);
+  m->head_o.unit[w] = head->instr.unit;
+}
+
+static void pop(ws_ibuffer_t *m, const ws_config_t *c, warp_t w) {
+  ws_warp_buffer_t *buffer = &m->warp[w];
+  const ws_buffered_t *head = &buffer->held[buffer->first_q];
+  m->instr_o = head->instr;
+  m->entry_o = head->entry;
+  m->rider_o.valid = head->paired;
+  if (head->paired) {
+    m->rider_o.instr = m->riders[w][buffer->first_q];
+    m->rider_entry_o = head->rider_entry;
+  }
+  buffer->first_q = (uint8_t)((buffer->first_q + 1u) & (c->ibuffer_depth - 1));
+  m->changed |= ws_bit(w);
+  if (--buffer->count_q) show_head(m, w);
+}
+
+static void push(ws_ibuffer_t *m, const ws_config_t *c, const decoded_t *decoded,
+                 const hazards_t *hazards, entry_mask_t busy) {
+  ws_warp_buffer_t *buffer = &m->warp[decoded->warp];
+  uint32_t next = ((uint32_t)buffer->first_q + buffer->count_q++) & (c->ibuffer_depth - 1);
+  // Forget entries that have come free: this younger instruction may be taking one.
+  for (int s = 0; s < WS_MAX(ibuffer_depth); s++) buffer->waits_q[s] &= busy;
+  buffer->waits_q[next] = hazards->waits;
+  ws_buffered_t *held = &buffer->held[next];
+  held->instr = decoded->instr;
+  held->entry = hazards->entry;
+  held->ordered = decoded->ordering.ordered;
+  held->paired = decoded->rider.valid;
+  held->guards = (pred_mask_t)ws_bit(decoded->instr.guard);
+  if (decoded->rider.valid) {
+    held->guards |= (pred_mask_t)ws_bit(decoded->rider.instr.guard);
+    held->rider_entry = hazards->rider_entry;
+    m->riders[decoded->warp][next] = decoded->rider.instr;
+  }
+  m->changed |= ws_bit(decoded->warp);
+  if (buffer->count_q == 1) show_head(m, decoded->warp);
 }
 
 void ws_ibuffer_tick(ws_ibuffer_t *m, const ws_config_t *c, const decoded_t *decoded_i,
-                     hazards_t hazards_i, const entry_mask_t *busy_i, issue_t issue_i) {
-  uint32_t wrap = c->ibuffer_depth - 1;
-  if (issue_i.valid) {
-    ws_warp_buffer_t *buffer = &m->warp[issue_i.warp];
-    m->instr_o = buffer->instrs[buffer->first_q];
-    m->entry_o = buffer->entries[buffer->first_q];
-    m->rider_o.valid = buffer->paired_q[buffer->first_q];
-    if (m->rider_o.valid) {
-      m->rider_o.instr = buffer->riders[buffer->first_q];
-      m->rider_entry_o = buffer->rider_entries[buffer->first_q];
-    }
-    buffer->first_q = (uint8_t)((buffer->first_q + 1u) & wrap);
-    buffer->count_q--;
-    m->changed |= ws_bit(issue_i.warp);
-  }
-  if (decoded_i->valid) {
-    ws_warp_buffer_t *buffer = &m->warp[decoded_i->warp];
-    uint32_t next = ((uint32_t)buffer->first_q + buffer->count_q++) & wrap;
-    // Forget entries that have come free: this younger instruction may be taking one.
-    entry_mask_t busy = busy_i[decoded_i->warp];
-    for (int s = 0; s < WS_MAX(ibuffer_depth); s++) buffer->waits_q[s] &= busy;
-    buffer->waits_q[next] = hazards_i.waits;
-    buffer->ordered_q[next] = decoded_i->ordering.ordered;
-    buffer->entries[next] = hazards_i.entry;
-    buffer->instrs[next] = decoded_i->instr;
-    buffer->paired_q[next] = decoded_i->rider.valid;
-    buffer->guards_q[next] = (pred_mask_t)ws_bit(decoded_i->instr.guard);
-    if (decoded_i->rider.valid) {
-      buffer->guards_q[next] |= (pred_mask_t)ws_bit(decoded_i->rider.instr.guard);
-      buffer->riders[next] = decoded_i->rider.instr;
-      buffer->rider_entries[next] = hazards_i.rider_entry;
-    }
-    m->changed |= ws_bit(decoded_i->warp);
-  }
+                     const hazards_t *hazards_i, const entry_mask_t *busy_i, issue_t issue_i) {
+  if (issue_i.valid) pop(m, c, issue_i.warp);
+  if (decoded_i->valid) push(m, c, decoded_i, hazards_i, busy_i[decoded_i->warp]);
 }

@@ -5,12 +5,16 @@
 #include "cmodel/pkg/ws_partition_pkg.h"
 
 typedef struct {
+  _Alignas(64) instr_t instr;
+  entry_t entry, rider_entry;
+  bool ordered, paired;
+  pred_mask_t guards;
+} ws_buffered_t;
+
+typedef struct {
   entry_mask_t waits_q[WS_MAX(ibuffer_depth)];
-  bool ordered_q[WS_MAX(ibuffer_depth)], paired_q[WS_MAX(ibuffer_depth)];
-  entry_t entries[WS_MAX(ibuffer_depth)], rider_entries[WS_MAX(ibuffer_depth)];
-  pred_mask_t guards_q[WS_MAX(ibuffer_depth)];
   uint8_t first_q, count_q;
-  instr_t instrs[WS_MAX(ibuffer_depth)], riders[WS_MAX(ibuffer_depth)];
+  ws_buffered_t held[WS_MAX(ibuffer_depth)];
 } ws_warp_buffer_t;
 
 typedef struct {
@@ -21,11 +25,12 @@ typedef struct {
   rider_t rider_o;
   warp_mask_t changed; // warps whose outputs are out of date
   ws_warp_buffer_t warp[WS_MAX(warps)];
+  instr_t riders[WS_MAX(warps)][WS_MAX(ibuffer_depth)];
 } ws_ibuffer_t;
 
 void ws_ibuffer_eval(ws_ibuffer_t *m, const ws_config_t *c, const entry_mask_t *busy_i,
                      const latencies_t *latencies_i);
 void ws_ibuffer_tick(ws_ibuffer_t *m, const ws_config_t *c, const decoded_t *decoded_i,
-                     hazards_t hazards_i, const entry_mask_t *busy_i, issue_t issue_i);
+                     const hazards_t *hazards_i, const entry_mask_t *busy_i, issue_t issue_i);
 
 #endif

@@ -1,7 +1,7 @@
 #include "cmodel/partition/ws_l0_cache.h"
 
-void ws_l0_cache_refill(ws_l0_cache_t *m, ws_l0_size_t size, bool miss_i, uint32_t address_i,
-                        const ws_l0_in_t *in) {
+WS_SELDOM void ws_l0_cache_refill(ws_l0_cache_t *m, ws_l0_size_t size, bool miss_i,
+                                  uint32_t address_i, const ws_l0_in_t *in) {
   uint32_t set = m->refill_line_q & (size.lines - 1);
   if (in->req_rdy.ready) m->req_o.valid = false;
   if (miss_i && !m->refilling_q) {

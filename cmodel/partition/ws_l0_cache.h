@@ -25,6 +25,11 @@ typedef struct {
   word_t words[WS_MAX(l0_lines) * WS_CODE_LINE_WORDS];
 } ws_l0_cache_t;
 
+// Whether only a miss, a flush or a word from L1 can change it.
+static inline bool ws_l0_cache_idle(const ws_l0_cache_t *m) {
+  return !m->req_o.valid && !m->filled_q;
+}
+
 // Addresses count 128-bit words.
 static inline bool ws_l0_cache_hit(const ws_l0_cache_t *m, ws_l0_size_t size, uint32_t address) {
   uint32_t line = ws_div_pow2(address, size.line_words);
@@ -47,7 +52,7 @@ void ws_l0_cache_refill(ws_l0_cache_t *m, ws_l0_size_t size, bool miss_i, uint32
 
 static inline void ws_l0_cache_tick(ws_l0_cache_t *m, ws_l0_size_t size, bool miss_i,
                                     uint32_t address_i, const ws_l0_in_t *in) {
-  if (miss_i || m->refilling_q || in->flush) ws_l0_cache_refill(m, size, miss_i, address_i, in);
+  if (miss_i | m->refilling_q | in->flush) ws_l0_cache_refill(m, size, miss_i, address_i, in);
 }
 
 #endif

@@ -1,35 +1,22 @@
 // One operand position (a, b, c, or a rider's) of every collector entry, with its reuse cache.
-// A bank's data is stored at the grant, a cycle before the RTL's, and catches are laid over it in
-// the order that they happen. That leaves the same lanes as the RTL's mask of caught lanes does.
+//
+// This twin keeps no lanes. The RTL reads a bank early or takes its reuse cache's copy, and catches
+// what the result bus writes meanwhile, all so that a uop leaves with what its registers hold by
+// then. Here they are read at that time, so lockstep checks the RTL's bypass against its purpose.
 #ifndef WS_OPERAND_SLOT_H
 #define WS_OPERAND_SLOT_H
 
-#include "cmodel/pkg/ws_partition_pkg.h"
+#include "cmodel/partition/ws_register_file.h"
 
-typedef struct {
-  _Alignas(64) lanes_t data_q[WS_MAX(collector_entries)];
-  lanes_t reuse_q[2]; // an even and an odd register; all beats, one after another
-} ws_operand_slot_t;
-
-static inline void ws_operand_slot_catch(ws_operand_slot_t *m, const ws_config_t *c,
-                                         collector_entry_t e, const source_t *source,
-                                         const result_t *result_i, const lanes_t *result_data_i) {
-  if (source->origin == FROM_BANK && source->number == (result_i->ticket.rd | result_i->index))
-    ws_merge_lanes(c, m->data_q[e].lane, result_data_i->lane, result_i->active);
-}
-
-static inline void ws_operand_slot_dispatch(ws_operand_slot_t *m, const ws_config_t *c,
-                                            collector_entry_t e, const source_t *source,
-                                            const uop_t *uop_i, lanes_t *operand_o) {
-  uint32_t *reused = &m->reuse_q[source->number % 2].lane[(size_t)uop_i->beat * c->lanes];
-  switch (source->origin) {
-  case FROM_ZERO: ws_fill_lanes(operand_o, 0); break;
-  case FROM_IMM: ws_fill_lanes(operand_o, uop_i->imm); break;
-  case FROM_REUSE: ws_copy_lanes(c, operand_o->lane, reused); break;
-  default:
-    *operand_o = m->data_q[e];
-    if (source->keep) ws_copy_lanes(c, reused, m->data_q[e].lane);
-  }
+// Call after the register file's tick.
+static inline void ws_operand_slot_dispatch(const ws_config_t *c, source_t source,
+                                            const uop_t *uop_i, ws_register_file_t *banks_i,
+                                            lanes_t *operand_o) {
+  lanes_t row;
+  memcpy(&row, ws_register_file_register(banks_i, c, source.number, uop_i->beat), sizeof row);
+  uint32_t in_register = ws_word_if((source.origin == FROM_BANK) | (source.origin == FROM_REUSE));
+  uint32_t imm = uop_i->imm & ws_word_if(source.origin == FROM_IMM);
+  WS_EACH_WORD (l) operand_o->lane[l] = (row.lane[l] & in_register) | imm;
 }
 
 #endif

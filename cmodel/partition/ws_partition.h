@@ -17,18 +17,32 @@
 #include "cmodel/partition/ws_sequencer.h"
 #include "cmodel/partition/ws_writeback.h"
 
-// What the shared blocks drive, as it was before any of them ticked.
+// The inputs that seldom carry anything.
 typedef struct {
-  ws_identity_t identity;
+  bool any;             // otherwise all is zero
   const start_t *start; // NULL unless a beat of it is for this partition
   const tid_t *start_tids;
-  ready_t arrival_rdy;
   resume_t resume;
-  lsu_status_t status;
   ws_l0_in_t code, constants;
+} ws_partition_news_t;
+
+// What the shared blocks drive. They tick after the partitions.
+typedef struct {
+  ws_identity_t identity;
+  ready_t arrival_rdy;
+  const lsu_status_t *status;
+  const result_t *result;
+  const lanes_t *result_data;
+  const ws_partition_news_t *news;
 } ws_partition_in_t;
 
 typedef struct {
+  // Not hardware: what spares the model its idle blocks.
+  bool asleep;             // nothing moved in its last cycle, and its inputs are still the same
+  lsu_status_t status;     // as it was in that cycle
+  unit_mask_t sleeping;    // the warp, control and tensor units, each until it gets a uop
+  unit_mask_t units_ready; // but for memory
+
   partition_events_t events_o;
   ready_t dispatch_rdy;
   ws_warp_table_t warp_table;
@@ -60,13 +74,17 @@ static inline const operands_t *ws_partition_operands(const ws_partition_t *m) {
   return m->collector.rider_q.valid ? &m->collector.rider_operands_o : &m->collector.operands_o;
 }
 
-// The inputs are the load/store unit's.
+// Whether its eval would give the same again, with these outputs of the load/store unit.
+static inline bool ws_partition_sleeps(const ws_partition_t *m, const lsu_status_t *status_i,
+                                       const result_t *result_i) {
+  return m->asleep && !result_i->valid && !status_i->ordered && status_i->room == m->status.room &&
+         status_i->busy == m->status.busy;
+}
+
+// The eval may be left out if it sleeps, and then the tick too, unless there is news. The eval's
+// inputs are the load/store unit's.
 void ws_partition_eval(ws_partition_t *m, const ws_config_t *c, ready_t uop_rdy_i, bool room_i,
                        const result_t *result_i);
-
-// The tick has two halves, with the memory system's between them: this one takes its result,
-void ws_partition_write(ws_partition_t *m, const ws_config_t *c, const lanes_t *result_data_i);
-// and this one replaces the uop that it reads.
 void ws_partition_tick(ws_partition_t *m, const ws_config_t *c, const ws_partition_in_t *in);
 
 #endif

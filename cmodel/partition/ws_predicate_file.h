@@ -5,13 +5,13 @@
 #include "cmodel/pkg/ws_partition_pkg.h"
 
 typedef struct {
-  thread_mask_t rows[WS_MAX(warps)][WS_PT];
+  thread_mask_t rows[WS_MAX(warps)][WS_PT + 1]; // the last is never written
 } ws_predicate_file_t;
 
 // What a read in this cycle will answer in the next.
 static inline lane_mask_t ws_predicate_file_read(const ws_predicate_file_t *m, const ws_config_t *c,
                                                  warp_t warp, pred_t which, beat_t beat) {
-  return ws_lanes_of(c, which == WS_PT ? UINT32_MAX : m->rows[warp][which], beat);
+  return ws_lanes_of(c, m->rows[warp][which] | ws_word_if(which == WS_PT), beat);
 }
 
 static inline void ws_predicate_file_tick(ws_predicate_file_t *m, const ws_config_t *c,

@@ -4,24 +4,23 @@
 
 #include "cmodel/pkg/ws_partition_pkg.h"
 
-// The banks are interleaved row by row, so a small configuration touches only the start.
+// A register's beats lie side by side, whichever banks they are in. A spare register at the end
+// lets any beat be taken as 32 words.
 typedef struct {
-  _Alignas(64) uint32_t words[WS_MAX(registers) * WS_WARP_SIZE];
+  _Alignas(64) uint32_t words[(WS_MAX(registers) + 1) * WS_WARP_SIZE];
 } ws_register_file_t;
 
-static inline uint32_t *ws_register_file_row(ws_register_file_t *m, const ws_config_t *c,
-                                             bank_t bank, row_t row) {
-  return &m->words[(size_t)(row * c->banks + bank) * c->lanes];
+static inline uint32_t *ws_register_file_register(ws_register_file_t *m, const ws_config_t *c,
+                                                  phys_reg_t number, beat_t beat) {
+  return &m->words[(size_t)number * WS_WARP_SIZE + beat * c->lanes];
 }
 
-static inline void ws_register_file_tick(ws_register_file_t *m, const ws_config_t *c,
-                                         const bank_write_t *write_i, uint32_t banks_written_i,
-                                         const lanes_t *const result_data_i[WS_WRITERS]) {
-  for (uint32_t banks = banks_written_i; banks; banks &= banks - 1) {
-    bank_t b = ws_lowest(banks);
-    ws_merge_lanes(c, ws_register_file_row(m, c, b, write_i[b].row),
-                   result_data_i[write_i[b].writer]->lane, write_i[b].lanes);
-  }
+// The clock edge of one bank's write port, for a result that writeback has granted it.
+static inline void ws_register_file_write(ws_register_file_t *m, const ws_config_t *c,
+                                          const result_t *result_i, const lanes_t *data_i) {
+  uint32_t *words =
+      ws_register_file_register(m, c, result_i->ticket.rd | result_i->index, result_i->beat);
+  ws_merge_lanes(words, data_i->lane, result_i->active);
 }
 
 #endif

@@ -8,25 +8,22 @@ typedef struct {
   group_t held_q[WS_SOURCES];
 } ws_reuse_tags_t;
 
+// For a source that is a register.
+static inline bool ws_reuse_tags_hit(const ws_reuse_tags_t *m, uint32_t slot, group_t rs_i) {
+  return (m->held_q[slot].size == rs_i.size) & (m->held_q[slot].first == rs_i.first);
+}
+
+static inline void ws_reuse_tags_forget(ws_reuse_tags_t *m, group_t rd_i) {
+  WS_EACH_SOURCE (s) m->held_q[s].size &= (uint8_t)~ws_word_if(ws_overlap(m->held_q[s], rd_i));
+}
+
+// Call when an instruction's last uop leaves the sequencer, and then forget its rider's result.
 // The setting's values are the most registers that a slot keeps.
-static inline bool ws_reuse_tags_keep(const ws_config_t *c, group_t rs_i) {
-  return rs_i.size != 0 && rs_i.size <= c->reuse_cache;
-}
-
-// For a source that is kept.
-static inline bool ws_reuse_tags_hit(const ws_reuse_tags_t *m, int slot, group_t rs_i) {
-  return m->held_q[slot].size == rs_i.size && m->held_q[slot].first == rs_i.first;
-}
-
-// Call when an instruction's last uop leaves the sequencer.
 static inline void ws_reuse_tags_tick(ws_reuse_tags_t *m, const ws_config_t *c,
-                                      const group_t rs_i[WS_SOURCES], group_t rd_i,
-                                      group_t rider_rd_i) {
-  for (int s = 0; s < WS_SOURCES; s++) {
-    if (ws_reuse_tags_keep(c, rs_i[s])) m->held_q[s] = rs_i[s];
-    if (ws_overlap(m->held_q[s], rd_i) || ws_overlap(m->held_q[s], rider_rd_i))
-      m->held_q[s].size = 0;
-  }
+                                      const group_t rs_i[WS_SOURCES], group_t rd_i) {
+  WS_EACH_SOURCE (s)
+    m->held_q[s] = *(rs_i[s].size - 1U < c->reuse_cache ? &rs_i[s] : &m->held_q[s]);
+  ws_reuse_tags_forget(m, rd_i);
 }
 
 #endif

@@ -17,6 +17,11 @@ typedef struct {
   ws_policy_t policy;
 } ws_scheduler_t;
 
+// Whether a tick with no input would change nothing.
+static inline bool ws_scheduler_idle(const ws_scheduler_t *m) {
+  return !m->issue_o.valid && !m->rests.resting;
+}
+
 void ws_scheduler_eval(ws_scheduler_t *m, const ws_config_t *c, const heads_t *head_i,
                        const ws_guard_link_t *fresh_i, unit_mask_t room_i, uint8_t tensor_room_i,
                        ready_t issue_rdy_i);

@@ -8,41 +8,50 @@ static bool is_constant(const instr_t *instr) { return instr->imm_kind >= WS_IMM
 
 // ---- First cycle: where each operand comes from ----
 
-static source_t source_of(const ws_sequencer_t *m, const ws_config_t *c, const instr_t *instr,
-                          int s) {
-  source_t source = {.origin = FROM_ZERO, .number = instr->rs[s].first | (m->step_q & 3)};
-  if (instr->has_e && m->last_step) {
-    source.number = instr->re.first;
-    if (s == 0 && instr->re.size != 0) source.origin = FROM_BANK;
-  } else if (m->step_q < instr->rs[s].size) {
-    source.keep = ws_reuse_tags_keep(c, instr->rs[s]);
-    bool reused = source.keep && ws_reuse_tags_hit(&m->reuse_tags, s, instr->rs[s]);
-    source.origin = reused ? FROM_REUSE : FROM_BANK;
-  } else if (instr->imm_source == s && m->step_q < instr->imm_size) {
-    source.origin = FROM_IMM;
-  }
-  return source;
+// Sums, where the host would mispredict branches.
+static source_t source_of(const ws_sequencer_t *m, const instr_t *instr, uint32_t s) {
+  group_t rs = instr->rs[s];
+  bool in_register = m->step_q < rs.size;
+  bool reused = in_register & ws_reuse_tags_hit(&m->reuse_tags, s, rs);
+  bool in_imm = !in_register & (instr->imm_source == s) & (m->step_q < instr->imm_size);
+  return (source_t){.origin = (uint8_t)(FROM_BANK * in_register +
+                                        (FROM_REUSE - FROM_BANK) * reused + FROM_IMM * in_imm),
+                    .number = rs.first | (m->step_q & 3)};
 }
 
-static source_t rider_source(const ws_sequencer_t *m, const rider_t *rider, int s) {
+// The fourth source has a step of its own, in the first slot.
+static source_t e_source(const instr_t *instr, uint32_t s) {
+  return (source_t){.origin = s == 0 && instr->re.size != 0 ? FROM_BANK : FROM_ZERO,
+                    .number = instr->re.first};
+}
+
+static source_t rider_source(const ws_sequencer_t *m, const rider_t *rider, uint32_t s) {
   group_t rs = rider->instr.rs[s];
   return (source_t){.origin = rider->valid && m->step_q < rs.size ? FROM_BANK : FROM_ZERO,
                     .number = rs.first | (m->step_q & 3)};
 }
 
-static void plan_reads(ws_sequencer_t *m, const ws_config_t *c, const ws_sequencer_in_t *in) {
+// Slots that name the same register share the first one's read.
+static inline void plan_read(ws_sequencer_t *m, uint32_t s, source_t source) {
   source_t *slot = m->reads_o.slot;
-  m->reads_o.beat = m->beat_q;
-  for (int s = 0; s < (int)ws_slots(c); s++) {
-    slot[s] =
-        s < WS_SOURCES ? source_of(m, c, in->instr, s) : rider_source(m, in->rider, s - WS_SOURCES);
-    if (slot[s].origin == FROM_REUSE) m->reuse_hits_o++;
-    if (slot[s].origin != FROM_BANK) continue;
-    // Slots that name the same register share the first one's read.
-    int first = 0;
-    while (slot[first].origin != FROM_BANK || slot[first].number != slot[s].number) first++;
-    slot[first].serves |= (slot_mask_t)(1 << s);
+  slot_mask_t read = (slot_mask_t)((source.origin == FROM_BANK) << s);
+  for (uint32_t first = 0; first < s; first++) {
+    if (slot[first].number != source.number || !slot[first].serves) continue;
+    slot[first].serves |= read;
+    read = 0;
   }
+  slot[s] = (source_t){source.origin, read, source.number};
+  m->reuse_hits_o = (uint8_t)(m->reuse_hits_o + (source.origin == FROM_REUSE));
+}
+
+static void plan_reads(ws_sequencer_t *m, const ws_config_t *c, const ws_sequencer_in_t *in) {
+  m->reads_o.beat = m->beat_q;
+  if (in->instr->has_e && m->last_step)
+    for (uint32_t s = 0; s < WS_SOURCES; s++) plan_read(m, s, e_source(in->instr, s));
+  else
+    WS_EACH_SOURCE (s) plan_read(m, s, source_of(m, in->instr, s));
+  for (uint32_t s = WS_SOURCES; s < ws_slots(c); s++)
+    plan_read(m, s, rider_source(m, in->rider, s - WS_SOURCES));
 }
 
 void ws_sequencer_eval(ws_sequencer_t *m, const ws_config_t *c, const ws_sequencer_in_t *in,
@@ -55,7 +64,7 @@ void ws_sequencer_eval(ws_sequencer_t *m, const ws_config_t *c, const ws_sequenc
   m->issue_rdy_o.ready = !m->issue_q.valid;
   if (!m->reads_o.valid) return;
   m->last_step = m->step_q == instr->last_step;
-  m->last = m->last_step && m->beat_q == ws_beats(c) - 1;
+  m->last = m->last_step & (m->beat_q == ws_beats(c) - 1);
   m->issue_rdy_o.ready = m->last;
   if (m->last)
     m->threads_o = (uint8_t)(ws_count_ones(in->path[m->issue_q.warp]) << in->rider->valid);
@@ -78,38 +87,37 @@ static uint32_t imm_word(ws_sequencer_t *m, const ws_config_t *c, const instr_t 
 static lane_mask_t predicate(const ws_sequencer_t *m, const ws_config_t *c, pred_t which,
                              bool negate) {
   lane_mask_t value = ws_predicate_file_read(&m->predicates, c, m->issue_q.warp, which, m->beat_q);
-  return negate ? value ^ ws_low_bits(c->lanes) : value;
+  return value ^ (ws_low_bits(c->lanes) & ws_word_if(negate));
 }
 
 // All but imm, ps and pq.
-static inline uop_t uop_of(const ws_sequencer_t *m, const ws_config_t *c, const instr_t *instr,
-                           entry_t entry, const thread_mask_t *path) {
+static inline void make_uop(uop_t *uop, const ws_sequencer_t *m, const ws_config_t *c,
+                            const instr_t *instr, entry_t entry, const thread_mask_t *path) {
   warp_t warp = m->issue_q.warp;
-  return (uop_t){
-      .valid = true,
-      .unit = instr->unit,
-      .opcode = instr->opcode,
-      .mods = instr->mods,
-      .pc = instr->pc,
-      .ticket = {instr->tracked, warp, entry, instr->rd.size != 0, instr->rd.first, instr->pd},
-      .results = instr->results,
-      .beat = m->beat_q,
-      .step = m->step_q,
-      .last_step = m->last_step,
-      .last = m->last,
-      .active =
-          ws_lanes_of(c, path[warp], m->beat_q) & predicate(m, c, instr->guard, instr->guard_not),
-  };
+  uop->active =
+      ws_lanes_of(c, path[warp], m->beat_q) & predicate(m, c, instr->guard, instr->guard_not);
+  uop->valid = true;
+  uop->unit = instr->unit;
+  uop->opcode = instr->opcode;
+  uop->mods = instr->mods;
+  uop->pc = instr->pc;
+  uop->ticket =
+      (ticket_t){instr->tracked, warp, entry, instr->rd.size != 0, instr->rd.first, instr->pd};
+  uop->results = instr->results;
+  uop->beat = m->beat_q;
+  uop->step = m->step_q;
+  uop->last_step = m->last_step;
+  uop->last = m->last;
 }
 
 static void send_uops(ws_sequencer_t *m, const ws_config_t *c, const ws_sequencer_in_t *in) {
   const instr_t *instr = in->instr;
-  m->uop_o = uop_of(m, c, instr, in->entry, in->path);
-  m->uop_o.imm = imm_word(m, c, instr);
   m->uop_o.ps = predicate(m, c, instr->ps, instr->ps_not);
   m->uop_o.pq = predicate(m, c, instr->pq, false);
+  m->uop_o.imm = imm_word(m, c, instr);
+  make_uop(&m->uop_o, m, c, instr, in->entry, in->path);
   if (!in->rider->valid) return;
-  m->rider_o = uop_of(m, c, &in->rider->instr, in->rider_entry, in->path);
+  make_uop(&m->rider_o, m, c, &in->rider->instr, in->rider_entry, in->path);
   m->rider_o.imm = in->rider->instr.imm;
 }
 
@@ -120,9 +128,8 @@ void ws_sequencer_tick(ws_sequencer_t *m, const ws_config_t *c, const ws_sequenc
     send_uops(m, c, in);
     m->step_q = m->last_step ? 0 : m->step_q + 1;
     if (m->last_step) m->beat_q = m->last ? 0 : m->beat_q + 1;
-    if (m->last)
-      ws_reuse_tags_tick(&m->reuse_tags, c, in->instr->rs, in->instr->rd,
-                         in->rider->valid ? in->rider->instr.rd : (group_t){0});
+    if (m->last) ws_reuse_tags_tick(&m->reuse_tags, c, in->instr->rs, in->instr->rd);
+    if (m->last && in->rider->valid) ws_reuse_tags_forget(&m->reuse_tags, in->rider->instr.rd);
   }
   if (m->issue_rdy_o.ready) m->issue_q = issue_i;
   ws_predicate_file_tick(&m->predicates, c, pred_write_i);

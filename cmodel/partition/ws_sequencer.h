@@ -29,6 +29,10 @@ typedef struct {
   const thread_mask_t *path;
 } ws_sequencer_in_t;
 
+static inline bool ws_sequencer_idle(const ws_sequencer_t *m) {
+  return !m->issue_q.valid && !m->uop_o.valid && ws_l0_cache_idle(&m->l0);
+}
+
 void ws_sequencer_eval(ws_sequencer_t *m, const ws_config_t *c, const ws_sequencer_in_t *in,
                        ready_t reads_rdy_i);
 void ws_sequencer_tick(ws_sequencer_t *m, const ws_config_t *c, const ws_sequencer_in_t *in,

@@ -9,7 +9,7 @@ typedef struct {
   ready_t result_rdy_o[WS_WRITERS];
   wake_t written_o[WS_WRITERS];
   pred_write_t pred_write_o;
-  uint32_t bank_taken;
+  uint32_t writing, waking; // masks of the writers that have a bank, and a valid written_o
   bank_write_t write_o[WS_MAX(banks)];
 } ws_writeback_t;
 

@@ -3,58 +3,39 @@
 #ifndef WS_PARTITION_PKG_H
 #define WS_PARTITION_PKG_H
 
-#include <string.h>
-
-#include "cmodel/pkg/ws_pkg.h"
+#include "cmodel/pkg/ws_lanes.h"
 
 enum { WS_LANE_UNITS = WS_UNIT_WARP, WS_MOST_SLOTS = WS_SOURCES + 2 };
+
+#define WS_EACH_SOURCE(s) _Pragma("GCC unroll 3") for (uint32_t s = 0; s < WS_SOURCES; s++)
 
 typedef uint32_t unit_mask_t, entry_mask_t;
 typedef uint8_t bank_t, collector_entry_t, slot_mask_t, pred_mask_t, barrier_t;
 typedef uint16_t row_t, votes_t;
 
-// ---- Lanes ----
-
-static inline lane_mask_t ws_lanes_of(const ws_config_t *c, thread_mask_t threads, beat_t beat) {
-  return threads >> (beat * c->lanes) & ws_low_bits(c->lanes);
-}
-
-// Copies a beat. A whole warp is a copy of known size, which needs no call.
-static inline void ws_copy_lanes(const ws_config_t *c, uint32_t *to, const uint32_t *from) {
-  if (c->lanes == WS_WARP_SIZE)
-    memcpy(to, from, sizeof(lanes_t));
-  else
-    memcpy(to, from, c->lanes * sizeof *to);
-}
-
-static inline void ws_merge_lanes(const ws_config_t *c, uint32_t *to, const uint32_t *from,
-                                  lane_mask_t lanes) {
-  if (lanes == ws_low_bits(c->lanes))
-    ws_copy_lanes(c, to, from);
-  else
-    for (; lanes; lanes &= lanes - 1) to[ws_lowest(lanes)] = from[ws_lowest(lanes)];
-}
-
-static inline void ws_fill_lanes(lanes_t *to, uint32_t value) {
-  for (int l = 0; l < WS_WARP_SIZE; l++) to->lane[l] = value;
-}
-
 // ---- Lane units ----
 
-static inline uint32_t ws_unit_lanes(const ws_config_t *c, uint32_t unit) {
-  switch (unit) {
-  case WS_UNIT_INT: return c->int_lanes;
-  case WS_UNIT_FP32: return c->fp32_lanes;
-  case WS_UNIT_HALF: return c->half_lanes;
-  case WS_UNIT_FP64: return c->fp64_lanes;
-  case WS_UNIT_SFU: return c->sfu_lanes;
-  default: return c->lanes;
-  }
+// Of one of the five. A table of places spares the host a branch that it could not predict.
+static inline uint32_t ws_unit_setting(const ws_config_t *c, const uint16_t *places,
+                                       uint32_t unit) {
+  return *(const uint32_t *)((const char *)c + places[unit]);
 }
 
+#define WS_UNIT_PLACES(what)                                                                       \
+  {                                                                                                \
+    offsetof(ws_config_t, int_##what), offsetof(ws_config_t, fp32_##what),                         \
+        offsetof(ws_config_t, half_##what), offsetof(ws_config_t, fp64_##what),                    \
+        offsetof(ws_config_t, sfu_##what)                                                          \
+  }
+
+static inline uint32_t ws_unit_lanes(const ws_config_t *c, uint32_t unit) {
+  static const uint16_t places[WS_LANE_UNITS] = WS_UNIT_PLACES(lanes);
+  return unit < WS_LANE_UNITS ? ws_unit_setting(c, places, unit) : c->lanes;
+}
+
+// The cycles that a unit, which must be present, takes over the lanes of one beat.
 static inline uint32_t ws_unit_passes(const ws_config_t *c, uint32_t unit) {
-  uint32_t lanes = ws_unit_lanes(c, unit);
-  return lanes == 0 ? 1 : ws_div_pow2(c->lanes, lanes);
+  return ws_div_pow2(c->lanes, ws_unit_lanes(c, unit));
 }
 
 // For each of these units, those that cannot start while it is at work.
@@ -64,14 +45,8 @@ static inline unit_mask_t ws_unit_rivals(const ws_config_t *c, unit_mask_t units
 }
 
 static inline uint32_t ws_unit_latency(const ws_config_t *c, uint32_t unit) {
-  uint32_t later_passes = ws_unit_passes(c, unit) - 1;
-  switch (unit) {
-  case WS_UNIT_INT: return c->int_depth + later_passes;
-  case WS_UNIT_FP32: return c->fp32_depth + later_passes;
-  case WS_UNIT_HALF: return c->half_depth + later_passes;
-  case WS_UNIT_FP64: return c->fp64_depth + later_passes;
-  default: return c->sfu_depth + later_passes;
-  }
+  static const uint16_t places[WS_LANE_UNITS] = WS_UNIT_PLACES(depth);
+  return ws_unit_setting(c, places, unit) + ws_unit_passes(c, unit) - 1;
 }
 
 // A countdown for each unit, and the mask of those still counting.
@@ -99,7 +74,8 @@ typedef struct {
 } group_t;
 
 static inline bool ws_overlap(group_t a, group_t b) {
-  return a.first < b.first + b.size && b.first < a.first + a.size && a.size && b.size;
+  return (a.first < b.first + b.size) & (b.first < a.first + a.size) & (a.size != 0) &
+         (b.size != 0);
 }
 
 static inline bank_t ws_bank_of(const ws_config_t *c, phys_reg_t reg, beat_t beat) {
@@ -183,7 +159,7 @@ typedef struct {
 } latencies_t;
 
 typedef struct {
-  bool valid;
+  _Alignas(4) bool valid;
   warp_t warp;
   entry_t entry;
 } wake_t;
@@ -212,13 +188,12 @@ typedef enum { FROM_ZERO, FROM_BANK, FROM_REUSE, FROM_IMM } origin_e;
 
 typedef struct {
   uint8_t origin;
-  phys_reg_t number;
   slot_mask_t serves;
-  bool keep;
+  phys_reg_t number;
 } source_t;
 
 typedef struct {
-  bool valid;
+  _Alignas(32) bool valid;
   beat_t beat;
   source_t slot[WS_MOST_SLOTS];
 } reads_t;

@@ -5,6 +5,7 @@
 #include "cmodel/config/config.h"
 #include "cmodel/isa/abi.h"
 #include "cmodel/isa/isa.h"
+#include "cmodel/util/host.h"
 
 enum { WS_SECTOR_BYTES = 32, WS_CODE_LINE_WORDS = 8, WS_CONST_LINE_WORDS = 4 };
 

@@ -1,16 +1,11 @@
 #include "cmodel/sm/ws_barriers.h"
 
-void ws_barriers_eval(ws_barriers_t *m, const ws_config_t *c, const arrival_t *arrival_i) {
-  uint32_t requests = 0;
-  for (uint32_t p = 0; p < c->partitions; p++) {
-    requests |= (uint32_t)arrival_i[p].valid << p;
-    m->arrival_rdy_o[p].ready = false;
-  }
-  m->next.valid = false;
-  if (!requests || m->arrival_q.valid || ws_barriers_notice(m).valid) return;
-  m->granted = ws_round_robin_eval(&m->turn, requests);
+void ws_barriers_eval(ws_barriers_t *m, uint32_t requests_i, const arrival_t *const *arrival_i) {
+  m->arrival_rdy_o[m->granted].ready = m->next.valid = false;
+  if (!requests_i || m->arrival_q.valid || ws_barriers_notice(m).valid) return;
+  m->granted = ws_round_robin_eval(&m->turn, requests_i);
   m->arrival_rdy_o[m->granted].ready = true;
-  m->next = arrival_i[m->granted];
+  m->next = *arrival_i[m->granted];
   if (m->next.ended)
     m->next.bar = (bar_t){.barrier = m->block[m->block_q[m->granted][m->next.warp]].open_barrier_q};
 }
@@ -27,7 +22,7 @@ static void resume(ws_barriers_t *m, const ws_config_t *c, votes_t votes) {
   }
 }
 
-static void count(ws_barriers_t *m, const ws_config_t *c) {
+WS_SELDOM static void count(ws_barriers_t *m, const ws_config_t *c) {
   const arrival_t *arrival = &m->arrival_q;
   ws_block_barriers_t *block = &m->block[m->arrival_block_q];
   ws_tally_t *tally = &block->tallies[arrival->bar.barrier];
@@ -59,7 +54,8 @@ bool ws_barriers_busy(const ws_barriers_t *m) {
   return ws_cluster_barrier_notifies(&m->g_clusters.barrier, &event);
 }
 
-static void tick_cluster_barrier(ws_barriers_t *m, const ws_config_t *c, notice_t notice_i) {
+WS_SELDOM static void tick_cluster_barrier(ws_barriers_t *m, const ws_config_t *c,
+                                           notice_t notice_i) {
   ws_cluster_barrier_t *barrier = &m->g_clusters.barrier;
   ws_cluster_event_t event = cluster_event(m);
   block_t block = m->arrival_q.valid ? event.block : notice_i.block;
@@ -75,10 +71,16 @@ static void tick_cluster_barrier(ws_barriers_t *m, const ws_config_t *c, notice_
 
 void ws_barriers_tick(ws_barriers_t *m, const ws_config_t *c, const start_t *start_i,
                       uint8_t new_warps_i, notice_t notice_i, ready_t notice_rdy_i) {
-  for (uint32_t p = 0; p < c->partitions; p++) m->resume_q[p].warps = 0;
+  if (!(m->resuming | m->arrival_q.valid | m->next.valid | notice_i.valid | notice_rdy_i.ready |
+        start_i->valid))
+    return;
+  memset(m->resume_q, 0, sizeof m->resume_q);
   if (notice_rdy_i.ready) m->g_clusters.barrier.notice_q.valid = false;
   if (c->clusters && (m->arrival_q.valid || notice_i.valid)) tick_cluster_barrier(m, c, notice_i);
   if (m->arrival_q.valid && !m->arrival_q.bar.cluster) count(m, c);
+  m->resuming = 0;
+  for (uint32_t p = 0; p < c->partitions; p++)
+    m->resuming |= (uint32_t)(m->resume_q[p].warps != 0) << p;
   m->arrival_q.valid = false;
   if (m->next.valid) {
     ws_round_robin_tick(&m->turn, m->granted);

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
   ready_t arrival_rdy_o[WS_MAX(partitions)];
   resume_t resume_q[WS_MAX(partitions)];
+  uint32_t resuming;         // the partitions whose resume_q names a warp
   arrival_t next, arrival_q; // next is valid when it is being taken
   partition_t granted, partition_q;
   block_t arrival_block_q;
@@ -41,7 +42,8 @@ static inline ready_t ws_barriers_notice_rdy(const ws_barriers_t *m) {
 }
 bool ws_barriers_busy(const ws_barriers_t *m);
 
-void ws_barriers_eval(ws_barriers_t *m, const ws_config_t *c, const arrival_t *arrival_i);
+// requests_i is the mask of the partitions whose arrival is valid.
+void ws_barriers_eval(ws_barriers_t *m, uint32_t requests_i, const arrival_t *const *arrival_i);
 void ws_barriers_tick(ws_barriers_t *m, const ws_config_t *c, const start_t *start_i,
                       uint8_t new_warps_i, notice_t notice_i, ready_t notice_rdy_i);
 

@@ -26,7 +26,7 @@ static bool same_shape(const shape_t *a, const shape_t *b) {
 }
 
 // Resident blocks keep their shared memory, so the carve-out shrinks only in an empty SM.
-static void take_shape(ws_block_manager_t *m, const ws_config_t *c) {
+WS_SELDOM static void take_shape(ws_block_manager_t *m, const ws_config_t *c) {
   const launch_t *launch = &m->launch_q;
   shape_t shape = {launch->reg_granules, launch->shared_granules, launch->carve_granules,
                    launch->window,       launch->local_base,      launch->local_log2};
@@ -40,12 +40,14 @@ static void take_shape(ws_block_manager_t *m, const ws_config_t *c) {
   m->phase_q = WS_MANAGER_FLUSH;
 }
 
-static void fit(ws_block_manager_t *m, const ws_config_t *c) {
+WS_SELDOM static void fit(ws_block_manager_t *m, const ws_config_t *c) {
   uint32_t shared_granules = ws_allotted_shared(c, m->shape_q.shared_granules), sm_room = 0;
   uint32_t free_blocks = ws_shared_allocator_search(&m->shared, c, shared_granules,
                                                     m->shape_q.carve_granules, m->used_q);
+  if (!free_blocks) return;
   for (uint32_t p = 0; p < c->partitions; p++) sm_room += room(m, c, p);
-  if (!free_blocks || sm_room < warps(m)) return;
+  m->crowded = sm_room < warps(m);
+  if (m->crowded) return;
   m->block_q = ws_lowest(free_blocks);
   ws_shared_allocator_take(&m->shared, c, shared_granules, m->block_q);
   m->used_q |= ws_bit(m->block_q);
@@ -57,7 +59,7 @@ static void fit(ws_block_manager_t *m, const ws_config_t *c) {
   m->phase_q = WS_MANAGER_PLACE;
 }
 
-static void place(ws_block_manager_t *m, const ws_config_t *c) {
+WS_SELDOM static void place(ws_block_manager_t *m, const ws_config_t *c) {
   uint32_t has_room = 0;
   for (uint32_t p = 0; p < c->partitions; p++) has_room |= (uint32_t)(room(m, c, p) != 0) << p;
   partition_t partition = ws_round_robin_eval(&m->turn, has_room);
@@ -80,7 +82,7 @@ static tid_t next_tid(const launch_t *launch, tid_t tid) {
   return (tid_t){(tid.z + 1u) % 64, 0, 0};
 }
 
-static void start_beat(ws_block_manager_t *m, const ws_config_t *c) {
+WS_SELDOM static void start_beat(ws_block_manager_t *m, const ws_config_t *c) {
   const launch_t *launch = &m->launch_q;
   bool last = m->beat_q == ws_beats(c) - 1;
   for (uint32_t l = 0; l < c->lanes; l++) {
@@ -112,11 +114,23 @@ static void start_beat(ws_block_manager_t *m, const ws_config_t *c) {
   m->left_q -= WS_WARP_SIZE;
 }
 
+static bool has_new_fault(const ws_block_manager_t *m, const ws_block_manager_in_t *in) {
+  return in->fault.fault != WS_FAULT_NONE && !m->faulted_q;
+}
+
+// The first block that has finished, as a mask.
+static uint32_t first_finished(const ws_block_manager_t *m, const ws_block_manager_in_t *in) {
+  if (in->resident == m->taken_q || !in->barriers_idle) return 0;
+  for (uint32_t blocks = m->running_q; blocks; blocks &= blocks - 1)
+    if (!(m->members_q[ws_lowest(blocks)] & in->resident)) return ws_bit(ws_lowest(blocks));
+  return 0;
+}
+
 // A fault is reported once, ahead of any finished block. Returns the block that finished, as a
 // mask.
 static uint32_t report(ws_block_manager_t *m, const ws_block_manager_in_t *in) {
   const fault_t *fault = &in->fault;
-  if (fault->fault != WS_FAULT_NONE && !m->faulted_q) {
+  if (has_new_fault(m, in)) {
     m->faulted_q = true;
     m->report_q = (report_t){
         .valid = true,
@@ -127,14 +141,9 @@ static uint32_t report(ws_block_manager_t *m, const ws_block_manager_in_t *in) {
         .address = fault->address};
     return 0;
   }
-  if (!in->barriers_idle || in->resident == m->taken_q) return 0;
-  for (uint32_t blocks = m->running_q; blocks; blocks &= blocks - 1) {
-    block_t block = ws_lowest(blocks);
-    if (m->members_q[block] & in->resident) continue;
-    m->report_q = (report_t){.valid = true, .tag = m->tag_q[block]};
-    return ws_bit(block);
-  }
-  return 0;
+  uint32_t finished = first_finished(m, in);
+  if (finished) m->report_q = (report_t){.valid = true, .tag = m->tag_q[ws_lowest(finished)]};
+  return finished;
 }
 
 static void advance(ws_block_manager_t *m, const ws_config_t *c, const launch_t *launch_i,
@@ -154,7 +163,7 @@ static void advance(ws_block_manager_t *m, const ws_config_t *c, const launch_t 
     m->phase_q = WS_MANAGER_FIT;
     break;
   case WS_MANAGER_FIT:
-    if (flushed_i) fit(m, c);
+    if (flushed_i && !m->crowded) fit(m, c);
     break;
   case WS_MANAGER_PLACE: place(m, c); break;
   case WS_MANAGER_START: start_beat(m, c); break;
@@ -163,6 +172,13 @@ static void advance(ws_block_manager_t *m, const ws_config_t *c, const launch_t 
     m->phase_q = WS_MANAGER_IDLE;
     break;
   }
+}
+
+uint64_t ws_block_manager_idle_cycles(const ws_block_manager_t *m,
+                                      const ws_block_manager_in_t *in) {
+  if (m->report_q.valid || has_new_fault(m, in) || first_finished(m, in)) return 0;
+  if (m->phase_q == WS_MANAGER_SCRUB) return WS_SCRUB_CYCLES - 1U - m->scrubbed_q;
+  return m->phase_q == WS_MANAGER_IDLE || m->crowded ? UINT64_MAX : 0;
 }
 
 void ws_block_manager_tick(ws_block_manager_t *m, const ws_config_t *c, const launch_t *launch_i,
@@ -177,6 +193,7 @@ void ws_block_manager_tick(ws_block_manager_t *m, const ws_config_t *c, const la
   m->new_warps_o = 0;
   advance(m, c, launch_i, in->flushed);
   if (finished) {
+    m->crowded = false;
     m->used_q &= ~finished;
     m->running_q &= ~finished;
     m->taken_q &= ~m->members_q[ws_lowest(finished)];

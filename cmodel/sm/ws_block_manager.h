@@ -21,7 +21,7 @@ typedef enum {
 // A mask of the SM's warp slots, with `warps` bits for each partition.
 typedef uint64_t slots_t;
 
-static inline slots_t ws_slots_of(const ws_config_t *c, partition_t p, warp_mask_t warps) {
+static inline slots_t ws_slots_of(const ws_config_t *c, uint32_t p, warp_mask_t warps) {
   return (slots_t)warps << (p * c->warps);
 }
 
@@ -42,6 +42,7 @@ typedef struct {
   report_t report_q;
   uint8_t new_warps_o;
   bool faulted_q;
+  bool crowded; // the launch lacks warp slots or registers, so only the end of a block can help
   uint32_t used_q, running_q;
   slots_t taken_q, members_q[WS_MAX(blocks)];
   block_t block_q;
@@ -57,6 +58,12 @@ typedef struct {
   uint8_t rank_q[WS_MAX(partitions)][WS_MAX(warps)];
   tid_t start_tids_o[WS_WARP_SIZE];
 } ws_block_manager_t;
+
+// For how many cycles it would only count, if its inputs stayed the same and no launch came.
+uint64_t ws_block_manager_idle_cycles(const ws_block_manager_t *m, const ws_block_manager_in_t *in);
+static inline void ws_block_manager_skip(ws_block_manager_t *m, uint64_t cycles) {
+  if (m->phase_q == WS_MANAGER_SCRUB) m->scrubbed_q = (uint16_t)(m->scrubbed_q + cycles);
+}
 
 // All outputs follow from registers, so there is no eval.
 void ws_block_manager_tick(ws_block_manager_t *m, const ws_config_t *c, const launch_t *launch_i,

@@ -46,25 +46,23 @@ static void add_access(uint32_t *counts, const access_events_t *access, uint32_t
   counts[WS_COUNTER_SHARED_CONFLICTS] += n * access->conflict;
 }
 
-void ws_counters_add(ws_counters_t *m, const ws_config_t *c, const ws_counters_in_t *in,
+void ws_counters_add(ws_counters_t *m, bool active_i, const memory_events_t *memory_i,
                      uint32_t cycles) {
   uint32_t *counts = m->counts_q;
-  counts[WS_COUNTER_ACTIVE_CYCLES] += cycles * in->active;
-  counts[WS_COUNTER_L1_HITS] += cycles * in->memory->l1_hit;
-  counts[WS_COUNTER_L1_MISSES] += cycles * in->memory->l1_miss;
-  counts[WS_COUNTER_ICACHE_MISSES] += cycles * in->memory->icache_miss;
-  counts[WS_COUNTER_CONST_MISSES] += cycles * in->memory->const_miss;
-  if (in->memory->access.pass) add_access(counts, &in->memory->access, cycles);
+  counts[WS_COUNTER_ACTIVE_CYCLES] += cycles * active_i;
+  counts[WS_COUNTER_L1_HITS] += cycles * memory_i->l1_hit;
+  counts[WS_COUNTER_L1_MISSES] += cycles * memory_i->l1_miss;
+  counts[WS_COUNTER_ICACHE_MISSES] += cycles * memory_i->icache_miss;
+  counts[WS_COUNTER_CONST_MISSES] += cycles * memory_i->const_miss;
+  if (memory_i->access.pass) add_access(counts, &memory_i->access, cycles);
+}
 
-  // The partitions' masks lie side by side, so that each reason's warps are counted once.
-  uint64_t resident = 0, stalled[WS_STALLS] = {0};
-  for (partition_t p = 0; p < c->partitions; p++) {
-    const partition_events_t *events = in->partition[p];
-    add_partition(counts, events, cycles);
-    resident |= (uint64_t)events->resident << p * c->warps;
-    for (int s = 0; s < WS_STALLS; s++) stalled[s] |= (uint64_t)events->stalled[s] << p * c->warps;
-  }
-  counts[WS_COUNTER_WARP_CYCLES] += cycles * (uint32_t)__builtin_popcountll(resident);
+void ws_counters_add_partition(ws_counters_t *restrict m,
+                               const partition_events_t *restrict events_i, uint32_t cycles) {
+  uint32_t *counts = m->counts_q;
+  add_partition(counts, events_i, cycles);
+  counts[WS_COUNTER_WARP_CYCLES] += cycles * ws_count_ones(events_i->resident);
+#pragma GCC unroll 16
   for (int s = 0; s < WS_STALLS; s++)
-    counts[WS_COUNTER_STALL_SELECTED + s] += cycles * (uint32_t)__builtin_popcountll(stalled[s]);
+    counts[WS_COUNTER_STALL_SELECTED + s] += cycles * ws_count_ones(events_i->stalled[s]);
 }

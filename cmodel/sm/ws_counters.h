@@ -13,21 +13,17 @@ typedef struct {
   uint32_t counts_q[WS_COUNTERS];
 } ws_counters_t;
 
-// What happened in the last cycle.
-typedef struct {
-  bool active;
-  const memory_events_t *memory;
-  const partition_events_t *partition[WS_MAX(partitions)];
-} ws_counters_in_t;
-
 static inline ready_t ws_counters_req_rdy(const ws_counters_t *m) {
   return (ready_t){!m->asked_q && !m->rsp_o.valid};
 }
 
 // The tick: first the port, which reads the counts as they were,
 void ws_counters_tick(ws_counters_t *m, counter_req_t req_i, ready_t rsp_rdy_i);
-// and then the counting, for this many cycles with the same events.
-void ws_counters_add(ws_counters_t *m, const ws_config_t *c, const ws_counters_in_t *in,
+// and then the counting of the last cycle's events, for this many cycles with the same: the SM's,
+// and each partition's.
+void ws_counters_add(ws_counters_t *m, bool active_i, const memory_events_t *memory_i,
                      uint32_t cycles);
+void ws_counters_add_partition(ws_counters_t *m, const partition_events_t *events_i,
+                               uint32_t cycles);
 
 #endif

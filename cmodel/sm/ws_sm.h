@@ -24,4 +24,12 @@ typedef struct {
 void ws_sm_eval(ws_sm_t *m, const ws_config_t *c);
 void ws_sm_tick(ws_sm_t *m, const ws_config_t *c, const ws_sm_in_t *in);
 
+// Between cycles: for how many more the SM does nothing but count, if no input is valid. In those,
+// `out` stays as it is, and no output is valid. WS_SM_FOREVER means that only an input can wake
+// it: it is empty, or every warp waits for memory or at a barrier.
+#define WS_SM_FOREVER UINT64_MAX
+uint64_t ws_sm_idle_cycles(const ws_sm_t *m, const ws_config_t *c);
+// Does the evals and ticks of at most that many cycles at once.
+void ws_sm_skip(ws_sm_t *m, const ws_config_t *c, uint64_t cycles);
+
 #endif

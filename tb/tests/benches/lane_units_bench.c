@@ -76,9 +76,8 @@ static void choose_beat(void) {
 // Takes the unit and the result's cycles for a last step, if they are free.
 static bool reserve(const uop_t *uop) {
   const ws_unit_e unit = (ws_unit_e)uop->unit;
-  const uint32_t passes = ws_lane_unit_passes(&config, unit);
-  const uint64_t wanted = (uop->results == 2 ? UINT64_C(3) : 1)
-                          << (ws_lane_unit_depth(&config, unit) + passes - 1);
+  const uint32_t passes = ws_unit_passes(&config, unit);
+  const uint64_t wanted = (uop->results == 2 ? UINT64_C(3) : 1) << ws_unit_latency(&config, unit);
   if (cycle < unit_free_at[unit] || (result_cycles & wanted)) return false;
   unit_free_at[unit] = cycle + (passes > uop->results ? passes : uop->results);
   result_cycles |= wanted;

@@ -143,18 +143,20 @@ static refill_req_t refill(bench_t *b, bench_refill_t *r, uint32_t words, ready_
   return request;
 }
 
-static ws_memory_client_t drive(bench_t *b, partition_t p) {
+static void drive(bench_t *b, partition_t p) {
   const ws_memory_t *dut = &b->dut;
   bench_partition_t *partition = &b->partition[p];
   if (partition->sending && !partition->uop.valid && !stalls(b)) offer_step(b, partition);
-  ws_memory_client_t client = {&partition->uop, &partition->operands, .result_rdy = {!stalls(b)}};
-  client.code_req = refill(b, &b->code[p], WS_CODE_LINE_WORDS, ws_memory_code_req_rdy(dut, p),
-                           ws_memory_code_refill(dut, p));
-  client.const_req = refill(b, &b->constants[p], WS_CONST_LINE_WORDS,
-                            ws_memory_const_req_rdy(dut, p), ws_memory_const_refill(dut, p));
+  ready_t result_rdy = {!stalls(b)};
+  refill_req_t code = refill(b, &b->code[p], WS_CODE_LINE_WORDS, ws_memory_code_req_rdy(dut, p),
+                             ws_memory_code_refill(dut, p));
+  refill_req_t constants = refill(b, &b->constants[p], WS_CONST_LINE_WORDS,
+                                  ws_memory_const_req_rdy(dut, p), ws_memory_const_refill(dut, p));
+  ws_memory_client_t client = {&partition->uop, &partition->operands, result_rdy, &code,
+                               &constants};
   if (ws_memory_result(dut, p)->valid && client.result_rdy.ready) take_result(b, p);
   partition->unordered -= ws_memory_status(dut, p)->ordered;
-  return client;
+  ws_memory_listen(&b->dut, &b->config, p, &client);
 }
 
 void bench_cycle(bench_t *b) {
@@ -165,7 +167,7 @@ void bench_cycle(bench_t *b) {
     perform(b, ws_memory_mem_req(&b->dut));
   uint32_t taken = 0;
   for (partition_t p = 0; p < (partition_t)b->config.partitions; p++) {
-    in.client[p] = drive(b, p);
+    drive(b, p);
     if (b->partition[p].uop.valid && ws_memory_uop_rdy(&b->dut, p).ready) taken |= ws_bit(p);
   }
   ws_memory_tick(&b->dut, &b->config, &in);

@@ -1,2 +1,2 @@
 # It sees a conflict on a bank that is free.
-s/if (ws_has(m->granted, bank))/if (ws_has(m->granted, bank) || strikes(IN_ARBITER))/
+s/if (!candidates) continue;/if (!candidates || strikes(IN_ARBITER)) continue;/
