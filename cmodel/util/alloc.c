@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { STATUS_TOOL = 125, FIRST_CAPACITY = 8 };
 
@@ -23,6 +24,14 @@ void *ws_alloc_aligned(size_t count, size_t size) {
   void *items = count > SIZE_MAX / 2 / size ? NULL : aligned_alloc(WS_HOST_LINE_BYTES, bytes);
   return memset(checked(items, count, size), 0, bytes);
 }
+
+void *ws_alloc_pages(size_t count, size_t size) {
+  void *items =
+      mmap(NULL, count * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return checked(items == MAP_FAILED ? NULL : items, count, size);
+}
+
+void ws_free_pages(void *items, size_t count, size_t size) { munmap(items, count * size); }
 
 void *ws_resize(void *items, size_t count, size_t size) {
   return checked(count > SIZE_MAX / size ? NULL : realloc(items, count ? count * size : 1), count,

@@ -11,6 +11,9 @@ enum { WS_HOST_LINE_BYTES = 64 };
 void *ws_alloc(size_t count, size_t size);
 // The same, at the start of one of the host's cache lines.
 void *ws_alloc_aligned(size_t count, size_t size);
+// The same, in pages that cost nothing until they are touched. Only the next frees them.
+void *ws_alloc_pages(size_t count, size_t size);
+void ws_free_pages(void *items, size_t count, size_t size);
 void *ws_resize(void *items, size_t count, size_t size);
 char *ws_copy_text(const char *text, size_t length);
 __attribute__((format(printf, 1, 2))) char *ws_format(const char *format, ...);

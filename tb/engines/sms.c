@@ -32,7 +32,7 @@ bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
                     .with_rtl = options->rtl_sms,
                     .lockstep = options->engine == WS_ENGINE_LOCKSTEP,
                     .twins = ws_alloc_aligned(options->sms, sizeof *sms->twins),
-                    .models = ws_alloc_aligned(options->sms, sizeof *sms->models),
+                    .models = ws_alloc_pages(options->sms, sizeof *sms->models),
                     .seen = ws_alloc(options->sms, sizeof *sms->seen)};
   bool all_rtl = options->engine != WS_ENGINE_MODEL && ws_set_is_empty(&options->rtl_sms);
   for (uint32_t i = 0; i < sms->count; i++) {
@@ -41,6 +41,7 @@ bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
     sms->twins[i] = (ws_twins_t){.number = i,
                                  .config = &session->config,
                                  .probes = &sms->probes,
+                                 .comparer = &sms->comparer,
                                  .observers = &sms->observers,
                                  .ports = &sms->ports.sm[i],
                                  .model = has_model ? &sms->models[i] : NULL,
@@ -50,6 +51,7 @@ bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
   uint32_t threads = options->threads < sms->count ? options->threads : sms->count;
   sms->pool = ws_pool_create(threads);
   ws_probes_init(&sms->probes, &session->config);
+  sms->comparer = ws_comparer_make(&sms->probes, &session->config);
   if (options->wave && !ws_wave_stream_check(session)) return false;
   if (options->engine != WS_ENGINE_MODEL && !open_rtl(sms)) return false;
   if (options->wave && !ws_wave_stream_open(sms)) return false;
@@ -70,9 +72,10 @@ void ws_sms_close(ws_sms_t *sms) {
   for (ws_twins_t *sm = sms->twins; sm < sms->twins + sms->count; sm++)
     if (sm->rtl.rig) sm->rtl.shim->destroy(sm->rtl.rig);
   ws_pool_destroy(sms->pool);
+  ws_comparer_free(&sms->comparer);
   ws_probes_free(&sms->probes);
   free(sms->twins);
-  free(sms->models);
+  ws_free_pages(sms->models, sms->count, sizeof *sms->models);
   free(sms->seen);
 }
 

@@ -31,6 +31,7 @@ struct ws_sms {
   ws_sightings_t *seen;
   ws_pool_t *pool;
   ws_probes_t probes;
+  ws_comparer_t comparer;
   ws_observers_t observers;
   ws_set_t with_rtl;
   bool lockstep;    // whether those have a C model too

@@ -122,8 +122,9 @@ void ws_twins_begin(ws_twins_t *sm, uint64_t clock, uint64_t cycle, ws_cycle_e k
 bool ws_twins_cycle(ws_twins_t *sm) {
   bool passed = !sm->rtl.shim || cycle_rtl(sm);
   if (sm->model) ws_sm_eval(sm->model, sm->config);
-  if (sm->model && sm->rtl.shim)
-    passed = passed && agree(sm, WS_TABLE_INSIDE) && agree(sm, WS_TABLE_OUTPUTS);
+  if (passed && sm->model && sm->rtl.shim &&
+      !ws_samples_agree(sm->comparer, sm->rtl.samples, sm->model))
+    passed = agree(sm, WS_TABLE_INSIDE) && agree(sm, WS_TABLE_OUTPUTS);
   WS_EACH_OBSERVER (o, sm->observers, cycle) o->cycle(o->self, sm);
   if (!passed) return false;
 

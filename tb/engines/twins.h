@@ -7,6 +7,7 @@
 #include "cmodel/util/alloc.h"
 #include "tb/engines/observer.h"
 #include "tb/gpc/ports.h"
+#include "tb/probes/agree.h"
 #include "tb/probes/explain.h"
 #include "tb/rtl/shim.h"
 
@@ -29,6 +30,7 @@ struct ws_twins {
   _Alignas(WS_HOST_LINE_BYTES) uint32_t number;
   const ws_config_t *config;
   const ws_probes_t *probes;
+  const ws_comparer_t *comparer;
   const ws_observers_t *observers;
   ws_sm_ports_t *ports;
   ws_sm_t *model; // NULL if the SM is RTL alone

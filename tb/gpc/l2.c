@@ -32,13 +32,14 @@ static bool holds(const ws_l2_t *l2, const ws_l2_line_t *line, uint64_t number) 
   return line->number == number && !is_empty(l2, line);
 }
 
-// The way that holds this line, or else the one to evict. NULL if every way is being fetched.
+// The way that holds this line, or else the one to evict. NULL if every way is being fetched. Ways
+// come into use in order, so the search ends at one that never has.
 static ws_l2_line_t *find_way(const ws_l2_t *l2, uint32_t slice, uint64_t number) {
-  size_t ways = l2->config->l2_ways;
-  ws_l2_line_t *set = &l2->slices[slice].lines[ws_deal(l2->config, number, l2->sets) * ways];
+  ws_l2_line_t *set = &l2->slices[slice].lines[ws_deal(l2->config, number, l2->sets)];
   ws_l2_line_t *oldest = NULL;
-  for (ws_l2_line_t *line = set; line < set + ways; line++) {
-    if (holds(l2, line, number)) return line;
+  for (size_t way = 0; way < l2->config->l2_ways; way++) {
+    ws_l2_line_t *line = &set[way * l2->sets];
+    if (!line->used || holds(l2, line, number)) return line;
     if (!line->fetching && (!oldest || line->used < oldest->used)) oldest = line;
   }
   return oldest;

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
   ws_list_t arrived;
   uint32_t count;
-  ws_l2_line_t *lines; // by set, then by way
+  ws_l2_line_t *lines; // by way, then by set: the ways that are never used cost no memory
 } ws_l2_slice_t;
 
 typedef struct {

@@ -70,14 +70,12 @@ void ws_sample_unpack(const ws_probe_table_t *table, const uint32_t *sample, voi
   }
 }
 
-// The parts that differ, as a mask.
-static uint64_t differing_parts(const ws_probe_t *probe, const void *sampled, const void *member) {
-  if (memcmp(sampled, member, probe->size) == 0) return 0;
-  uint32_t size = part_bytes(probe);
+uint64_t ws_differing_parts(const void *sampled, const void *member, size_t size, size_t part) {
+  if (memcmp(sampled, member, size) == 0) return 0;
   uint64_t parts = 0;
-  for (uint32_t at = 0, part = 0; at < probe->size; at += size, part++) {
-    bool differs = load((const char *)sampled + at, size) != load((const char *)member + at, size);
-    parts |= (uint64_t)differs << part;
+  for (size_t at = 0, i = 0; at < size; at += part, i++) {
+    uint64_t ours = load((const char *)member + at, (uint32_t)part);
+    parts |= (uint64_t)(load((const char *)sampled + at, (uint32_t)part) != ours) << i;
   }
   return parts;
 }
@@ -93,7 +91,8 @@ ws_difference_t ws_sample_compare(const ws_probe_table_t *table, const uint32_t 
     if (probe->kind == WS_PROBE_ON_HANG) {
       i = probe->end;
     } else if (part_bytes(probe)) {
-      uint64_t parts = differing_parts(probe, &sample[probe->word], member) & counted;
+      uint64_t parts = counted & ws_differing_parts(&sample[probe->word], member, probe->size,
+                                                    part_bytes(probe));
       if (parts) return (ws_difference_t){(int32_t)i, (uint32_t)__builtin_ctzll(parts)};
       i++;
     } else {

@@ -19,6 +19,9 @@ typedef struct {
 ws_difference_t ws_sample_compare(const ws_probe_table_t *table, const uint32_t *sample,
                                   const void *state);
 
+// A bit for each `part` bytes in which these differ.
+uint64_t ws_differing_parts(const void *sampled, const void *member, size_t size, size_t part);
+
 // The whole of a signal of up to 64 bits, or that part of one that has parts.
 uint64_t ws_sample_value(const ws_probe_t *probe, const uint32_t *sample, uint32_t part);
 // "lane", "byte" or "word"; NULL if the signal has no parts.
