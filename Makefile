@@ -14,6 +14,7 @@ include mk/compiler.mk
 include mk/fpga.mk
 include mk/export.mk
 include mk/fuzz.mk
+include mk/races.mk
 include mk/random.mk
 
 .PHONY: clean help

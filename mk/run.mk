@@ -13,7 +13,7 @@ demo: ready ## run a CUDA program in lockstep, and write a waveform
 	  tb/programs/core/vector_add.cu
 	@echo "To see it cycle by cycle: gtkwave build/demo/vector_add.gtkw"
 
-bench: ready ## measure each engine's speed, into build/bench.json
+bench: ready ## speed and memory, into build/bench.json; PARTS=targets and others pick some
 	@scripts/bench.sh
 
 .PHONY: kernels

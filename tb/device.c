@@ -210,8 +210,9 @@ const ws_failure_t *ws_device_advance(ws_device_t *device, uint64_t cycles) {
 
   double cpu = seconds_on(CLOCK_THREAD_CPUTIME_ID), wall = seconds_on(CLOCK_MONOTONIC);
   bool passed = run_launches(device, cycles);
-  if (!passed) abandon_launches(device);
   session->totals.cpu_seconds += seconds_on(CLOCK_THREAD_CPUTIME_ID) - cpu;
   session->totals.wall_seconds += seconds_on(CLOCK_MONOTONIC) - wall;
-  return passed ? NULL : &session->failure;
+  if (passed) return NULL;
+  abandon_launches(device);
+  return &session->failure;
 }

@@ -124,7 +124,7 @@ typedef struct {
 typedef struct {
   uint64_t cycles, cycles_compared;
   uint64_t findings;                // of --check, repeats included; any makes the status 123
-  double cpu_seconds, wall_seconds; // inside ws_device_advance
+  double cpu_seconds, wall_seconds; // of all threads in ws_device_advance, less explaining failures
   uint64_t launches_checked, launches_unchecked; // against func
   char why_unchecked[400];                       // the first of those
 } ws_device_totals_t;

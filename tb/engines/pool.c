@@ -1,7 +1,6 @@
 #include "tb/engines/pool.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "cmodel/util/alloc.h"
+#include "tb/cores.h"
 
 // ---- Waiting ----
 
@@ -144,13 +144,8 @@ void ws_pool_run(ws_pool_t *pool, const ws_set_t *numbers, ws_job_t *job, void *
 
 // ---- The threads ----
 
-static uint32_t cores(void) {
-  cpu_set_t set;
-  return sched_getaffinity(0, sizeof set, &set) == 0 ? (uint32_t)CPU_COUNT(&set) : UINT32_MAX;
-}
-
 ws_pool_t *ws_pool_create(uint32_t threads) {
-  if (threads > cores()) threads = cores();
+  if (threads > ws_host_cores()) threads = ws_host_cores();
   if (threads == 0) threads = 1;
   ws_pool_t *pool = ws_alloc_aligned(1, sizeof *pool);
   pool->started = NEW_EVENT;

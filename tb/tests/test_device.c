@@ -61,6 +61,7 @@ static void engines_agree_under_stalls_and_random_initial_values(void **state) {
     for (ws_engine_e engine = WS_ENGINE_RTL; engine < WS_ENGINES; engine++) {
       ws_trial_t other = model;
       other.options.engine = engine;
+      other.options.threads = 2;
       assert_int_equal(take_census(&other, 24), cycles);
       assert_memory_equal(other.launch.counters, model.launch.counters,
                           sizeof model.launch.counters);

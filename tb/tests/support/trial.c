@@ -59,6 +59,7 @@ static void load(ws_trial_t *trial, ws_program_t *program) {
       .const_base = {0, bank},
       .grid_dim = {trial->blocks, 1, 1},
       .block_dim = {trial->threads, 1, 1},
+      .cluster_dim = {trial->cluster_blocks},
       .registers = symbol->kernel.registers,
       .shared_bytes = symbol->kernel.shared_bytes + trial->dynamic_shared,
       .local_bytes = symbol->kernel.local_bytes + symbol->kernel.unbounded_stack * STACK_BYTES,
