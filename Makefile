@@ -7,6 +7,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 include mk/tools.mk
 include mk/c.mk
 include mk/product.mk
+include mk/report.mk
 include mk/generate.mk
 include mk/run.mk
 include mk/test.mk

@@ -88,7 +88,7 @@ void ws_device_destroy(ws_device_t *device) {
 }
 
 void ws_device_submit(ws_device_t *device, ws_launch_t *launch) {
-  launch->done = launch->overlapped = false;
+  launch->done = launch->overlapped = launch->cut_short = false;
   launch->cycles = 0;
   launch->next = NULL;
   for (int i = 0; i < WS_DEVICE_COUNTERS; i++) launch->counters[i] = 0;
@@ -188,7 +188,8 @@ static void abandon_launches(ws_device_t *device) {
   device->ops->abandon(device->engine);
   if (device->reference) ws_reference_abandon(device->reference);
   ws_aftermath(session);
-  for (uint32_t i = 0; i < session->running_count; i++) session->running[i]->done = true;
+  for (uint32_t i = 0; i < session->running_count; i++)
+    session->running[i]->done = session->running[i]->cut_short = true;
   drop_waiting(device);
   forget_done(session);
 }

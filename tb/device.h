@@ -57,6 +57,7 @@ typedef struct {
   bool no_replay;      // keep no history, so that a failure leaves no waveform
   const char *rtl_dir; // an edited copy of rtl/, as an absolute path, or NULL
   bool against_func;   // check each launch's results
+  struct ws_trace *trace; // watches the timed SMs (tb/trace/trace.h), or NULL
 } ws_device_options_t;
 
 enum {
@@ -85,6 +86,7 @@ typedef struct ws_launch {
   // Written by the device.
   bool done;
   bool overlapped; // with another launch, so its counters are a share of those of both
+  bool cut_short;  // by a failure
   uint64_t start_cycle, cycles;
   uint64_t counters[WS_DEVICE_COUNTERS]; // summed over the SMs; func counts instructions only
   struct ws_launch *next;

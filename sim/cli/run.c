@@ -96,6 +96,9 @@ static void export_options(run_t *run, char *const *words) {
 static void check_options(run_t *run) {
   ws_refuse_overwriting(&run->build, run->options.stats);
   ws_refuse_overwriting(&run->build, run->options.wave);
+  ws_refuse_overwriting(&run->build, run->options.report);
+  ws_refuse_overwriting(&run->build, run->options.konata);
+  ws_refuse_overwriting(&run->build, run->options.perfetto);
   ws_options_settle(&run->options);
   if (run->options.port && strcmp(run->options.port, WS_VIRTUAL_PORT) != 0)
     ws_board_close(ws_options_board(&run->options));

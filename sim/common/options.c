@@ -53,6 +53,11 @@ static const option_t table[] = {
      "only these blocks of the design, as in decode,partition[1].collector,memory"},
     {"--wave-probes", NULL, FLAG, AT(wave_options.probes_only), 0, 0,
      "only the probes, which needs no second build of the RTL"},
+    {"--report", "F.html", TEXT, AT(report), 0, 0, "write a page on what limits each kernel"},
+    {"--konata", "F.log", TEXT, AT(konata), 0, 0,
+     "write each instruction's way through the pipeline, for Konata"},
+    {"--perfetto", "F.json", TEXT, AT(perfetto), 0, 0,
+     "write kernels, copies, blocks and warps over time, for Perfetto"},
     {"--trace-limit", "MIB", NUMBER, AT(trace_limit), 1, 1 << 30,
      "a waveform or a trace ends at this size (default 1024)"},
     {"--out", "DIR", TEXT, AT(out_dir), 0, 0, "where failures leave files (default warpstep-out)"},
@@ -274,6 +279,23 @@ static void check_out_dir(const char *dir) {
   free(nearest);
 }
 
+static void check_outputs(const ws_options_t *options) {
+  char *layout = options->wave ? ws_layout_path(options->wave) : NULL;
+  const struct {
+    const char *option, *path;
+  } outputs[] = {{"--stats", options->stats},   {"--wave", options->wave},
+                 {"--wave's layout", layout},   {"--report", options->report},
+                 {"--konata", options->konata}, {"--perfetto", options->perfetto}};
+  for (size_t i = 0; i < WS_COUNT_OF(outputs); i++) {
+    for (size_t later = i + 1; later < WS_COUNT_OF(outputs); later++)
+      if (ws_is_same_file(outputs[i].path, outputs[later].path))
+        ws_die(WS_STATUS_USAGE, "%s and %s both write %s; rename one", outputs[i].option,
+               outputs[later].option, outputs[i].path);
+    check_output(options, outputs[i].option, outputs[i].path);
+  }
+  free(layout);
+}
+
 void ws_options_settle(ws_options_t *options) {
   settle_board(options);
   bool needs_rtl = options->rtl_dir || !ws_set_is_empty(&options->rtl_sms);
@@ -284,13 +306,9 @@ void ws_options_settle(ws_options_t *options) {
            options->rtl_dir ? "--rtl replaces" : "--rtl-sms chooses where to run");
   if (options->rtl_dir) options->rtl_dir = find_design(options->rtl_dir);
   check_wave_options(options);
-  char *layout = options->wave ? ws_layout_path(options->wave) : NULL;
-  if (ws_is_same_file(options->stats, options->wave) || ws_is_same_file(options->stats, layout))
-    ws_die(WS_STATUS_USAGE, "--stats and --wave both write %s; rename one", options->stats);
-  check_output(options, "--stats", options->stats);
-  check_output(options, "--wave", options->wave);
-  check_output(options, "--wave's layout", layout);
-  free(layout);
+  if (options->konata && options->engine == WS_ENGINE_FUNC)
+    ws_die(WS_STATUS_USAGE, "--konata shows the pipeline, and func has none; use --engine model");
+  check_outputs(options);
   check_out_dir(options->out_dir);
 }
 
@@ -312,8 +330,6 @@ void ws_options_print_help(FILE *out) {
 
 void ws_options_refuse(const char *word) {
   char *name = ws_copy_text(word, strcspn(word, "="));
-  if (ws_is_among(name, "--konata --perfetto --report"))
-    ws_die(WS_STATUS_USAGE, "%s is not supported in this version; --stats and --wave are", name);
   ws_spelling_t spelling = {.word = ws_text(name)};
   for (size_t i = 0; i < WS_COUNT_OF(table); i++) ws_spelling_offer(&spelling, table[i].name);
   const char *closest = spelling.best;

@@ -25,6 +25,7 @@ typedef struct {
   ws_wave_options_t wave_options;
   const char *rtl_dir;
   bool no_replay;
+  const char *report, *konata, *perfetto;
   bool check, cold, program_status, quiet, resources, unoptimised;
   ws_words_t environment; // holds the strings that came from there
 } ws_options_t;

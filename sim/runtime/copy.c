@@ -3,6 +3,7 @@
 
 #include "cmodel/util/alloc.h"
 #include "sim/runtime/module.h"
+#include "sim/runtime/profiling.h"
 #include "sim/runtime/queue.h"
 #include "tb/copy_engines.h"
 
@@ -48,6 +49,7 @@ static void book(ws_work_t *work) {
   const copy_t *copy = (copy_t *)work;
   uint64_t bytes = copy->extent.width * copy->extent.height * copy->extent.depth;
   work->due = ws_book_copy(&engines, &ws_runtime.config, kind_of(copy), bytes, work->due);
+  ws_profiling_note_copy(kind_of(copy), bytes, work->due);
 }
 
 static void expose_row(const side_t *side, size_t y, size_t z, size_t width, bool overwrites) {

@@ -8,6 +8,7 @@
 #include "sim/runtime/hooks.h"
 #include "sim/runtime/limits.h"
 #include "sim/runtime/print.h"
+#include "sim/runtime/profiling.h"
 #include "sim/runtime/queue.h"
 #include "sim/runtime/stats.h"
 
@@ -58,6 +59,7 @@ static void submit(ws_work_t *work) {
   kernel->launch.const_base[0] = write_bank(kernel);
   kernel->launch.new_code = !kernel->image->launched;
   kernel->image->launched = true;
+  ws_profiling_note_start();
   ws_device_submit(ws_runtime.device, &kernel->launch);
 }
 
@@ -86,11 +88,24 @@ void ws_launch_failed(const ws_failure_t *failure) {
   ws_runtime.broken = true;
 }
 
+// The counters are read one after another. If warps ran meanwhile, the resident warps were read at
+// another moment than their stalls, and so are taken from those.
+static void settle_counters(ws_launch_t *launch) {
+  launch->cut_short |= !launch->done;
+  if (!launch->overlapped && !launch->cut_short) return;
+  uint64_t *warp_cycles = &launch->counters[WS_DEVICE_COUNTER_WARP_CYCLES];
+  *warp_cycles = 0;
+  for (int i = WS_DEVICE_COUNTER_STALL_SELECTED; i <= WS_DEVICE_COUNTER_STALL_DRAIN; i++)
+    *warp_cycles += launch->counters[i];
+}
+
 static void conclude(ws_work_t *work) {
   kernel_work_t *kernel = (kernel_work_t *)work;
   if (!work->launch) return;
   work->launch = NULL;
+  settle_counters(&kernel->launch);
   ws_stats_add(kernel->function, &kernel->launch);
+  ws_profiling_note_launch(&kernel->launch);
   ws_print_collect(kernel->print_buffer);
   ws_store_free(ws_runtime.memory, kernel->launch.const_base[0]);
 }

@@ -16,6 +16,7 @@
 #include "sim/common/vendor.h"
 #include "sim/runtime/heap.h"
 #include "sim/runtime/print.h"
+#include "sim/runtime/profiling.h"
 #include "sim/runtime/queue.h"
 #include "sim/runtime/stats.h"
 #include "tb/board/board.h"
@@ -38,7 +39,9 @@ static void close_device(void) {
 }
 
 static void close_before_dying(void) {
-  if (getpid() == owner && pthread_mutex_trylock(&ws_runtime.lock) == 0) close_device();
+  if (getpid() != owner || pthread_mutex_trylock(&ws_runtime.lock) != 0) return;
+  ws_profiling_abandon();
+  close_device();
 }
 
 static void tell_of_func(const ws_device_totals_t *totals) {
@@ -59,6 +62,7 @@ static void finish(void) {
   ws_device_totals_t totals = {0};
   if (ws_runtime.device) totals = ws_device_totals(ws_runtime.device);
   if (totals.findings && !ws_runtime.status) ws_runtime.status = WS_STATUS_FAULT;
+  ws_profiling_finish(&totals);
   if (ws_runtime.options.stats && !ws_stats_write(ws_runtime.options.stats, &totals)) {
     ws_complain("--stats %s: cannot write it: %s", ws_runtime.options.stats, strerror(errno));
     if (!ws_runtime.status) ws_runtime.status = WS_STATUS_USAGE;
@@ -219,11 +223,13 @@ void ws_start_device(void) {
                                     options->rtl_dir && options->engine == WS_ENGINE_RTL,
                                 .trace_limit = options->trace_limit,
                                 .out_dir = options->out_dir,
+                                .trace = ws_profiling_trace(),
                                 .repeat = ws_runtime.repeat};
   static ws_failure_t failure;
   ws_runtime.device = ws_device_create(&device, &failure);
   if (!ws_runtime.device) ws_die((ws_status_e)failure.status, "%s", failure.report);
   ws_before_dying(close_before_dying);
+  ws_profiling_begin();
   const ws_failure_t *in_reset = ws_device_advance(ws_runtime.device, 0);
   if (in_reset) ws_launch_failed(in_reset);
   // As on a GPU these come first, so that the program's own allocations share pages of the TLB.
@@ -255,6 +261,9 @@ static const char *repeat_command(char **argv) {
 static void anchor_outputs(ws_options_t *options) {
   if (options->stats) options->stats = ws_absolute_path(options->stats);
   if (options->wave) options->wave = ws_absolute_path(options->wave);
+  if (options->report) options->report = ws_absolute_path(options->report);
+  if (options->konata) options->konata = ws_absolute_path(options->konata);
+  if (options->perfetto) options->perfetto = ws_absolute_path(options->perfetto);
   options->out_dir = ws_absolute_path(options->out_dir);
 }
 

@@ -5,7 +5,11 @@
 
 #include "cmodel/util/alloc.h"
 #include "sim/common/files.h"
+#include "sim/report/verdict.h"
+#include "sim/runtime/profiling.h"
 #include "tb/board/board.h"
+#include "tb/counter_names.h"
+#include "tb/escape.h"
 
 enum { SUMMARY_KERNELS = 5, SUMMARY_NAME = 60 };
 
@@ -62,9 +66,12 @@ static void list_kernels(void) {
     }
     listed[count] = function;
     const char *name = ws_function_name(function);
-    fprintf(stderr, "  %.*s%s: ", SUMMARY_NAME, name, strlen(name) > SUMMARY_NAME ? "..." : "");
+    fputs("  ", stderr);
+    ws_put_escaped(stderr, (ws_text_t){name, strnlen(name, SUMMARY_NAME)}, WS_AS_PLAIN);
+    fputs(strlen(name) > SUMMARY_NAME ? "...: " : ": ", stderr);
     print_cost(function->launches, function->cycles, function->warp_instructions);
     fputc('\n', stderr);
+    ws_profiling_print_verdict(name);
   }
 }
 
@@ -87,29 +94,9 @@ void ws_stats_summarise(const ws_device_totals_t *totals) {
 
 // ---- JSON ----
 
-// The length of the well-formed UTF-8 sequence of several bytes that starts here, or 0.
-static size_t sequence_length(const unsigned char *c) {
-  size_t length = c[0] < 0xc2 || c[0] > 0xf4 ? 0 : c[0] < 0xe0 ? 2 : c[0] < 0xf0 ? 3 : 4;
-  for (size_t i = 1; i < length; i++)
-    if ((c[i] & 0xc0) != 0x80) return 0;
-  bool overlong = (c[0] == 0xe0 && c[1] < 0xa0) || (c[0] == 0xf0 && c[1] < 0x90);
-  bool no_character = (c[0] == 0xed && c[1] >= 0xa0) || (c[0] == 0xf4 && c[1] >= 0x90);
-  return overlong || no_character ? 0 : length;
-}
-
 static void put_text(FILE *out, const char *key, const char *text, const char *after) {
   fprintf(out, "\"%s\": \"", key);
-  for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-    size_t length = sequence_length(c);
-    if (length > 0)
-      c += fwrite(c, 1, length, out) == length ? length - 1 : 0;
-    else if (*c >= 0x80)
-      fputs("\\ufffd", out);
-    else if (*c < 0x20)
-      fprintf(out, "\\u%04x", *c);
-    else
-      fprintf(out, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
-  }
+  ws_put_escaped(out, ws_text(text), WS_AS_JSON);
   fprintf(out, "\"%s", after);
 }
 
@@ -127,13 +114,16 @@ static void put_dim(FILE *out, const char *key, const uint32_t dim[3]) {
   fprintf(out, "\"%s\": [%u, %u, %u], ", key, dim[0], dim[1], dim[2]);
 }
 
+static void put_verdict(FILE *out, const ws_launch_t *launch) {
+  ws_metrics_t metrics =
+      ws_metrics_of(launch, (ws_chip_t){&ws_runtime.config, (uint32_t)ws_runtime.options.sms});
+  ws_verdict_t verdict = ws_judge(&metrics);
+  if (!verdict.count) return;
+  put_text(out, "bound", ws_bound_name(metrics.bound), ", ");
+  put_text(out, "verdict", ws_cause_key(verdict.findings[0].cause), ", ");
+}
+
 static void put_launch(FILE *out, const record_t *record) {
-  static const char *const counter_names[] = {
-#define COUNTER(name, key, meaning) key,
-#include "cmodel/sm/counters.def"
-#define COUNTER(name, key, meaning) key,
-#include "tb/gpc/counters.def"
-  };
   const ws_launch_t *launch = &record->launch;
   fputs("\n    {", out);
   put_text(out, "name", launch->name, ", ");
@@ -143,13 +133,14 @@ static void put_launch(FILE *out, const record_t *record) {
   put_number(out, "registers", launch->registers, ", ");
   put_number(out, "shared_bytes", launch->shared_bytes, ", ");
   put_number(out, "local_bytes", launch->local_bytes, ",\n     ");
+  put_verdict(out, launch);
   put_number(out, "start_cycle", launch->start_cycle, ", ");
   fprintf(out, "\"overlapped\": %s, ", launch->overlapped ? "true" : "false");
   put_number(out, "cycles", launch->cycles, ", ");
   put_number(out, "warp_instructions", launch->counters[WS_DEVICE_COUNTER_WARP_INSTRUCTIONS],
              ",\n     \"counters\": {");
   for (size_t i = 0; i < WS_DEVICE_COUNTERS; i++)
-    put_number(out, counter_names[i], launch->counters[i],
+    put_number(out, ws_counter_names[i].key, launch->counters[i],
                i + 1 < WS_DEVICE_COUNTERS ? ", " : "}}");
 }
 

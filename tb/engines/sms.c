@@ -5,6 +5,7 @@
 
 #include "cmodel/util/alloc.h"
 #include "tb/rtl/build.h"
+#include "tb/trace/trace.h"
 #include "tb/waves/postmortem.h"
 #include "tb/waves/stream.h"
 
@@ -56,6 +57,7 @@ bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
   if (options->engine != WS_ENGINE_MODEL && !open_rtl(sms)) return false;
   if (options->wave && !ws_wave_stream_open(sms)) return false;
   if (options->out_dir && !options->no_replay) ws_postmortem_open(sms);
+  if (options->trace) ws_sms_observe(sms, ws_trace_observer(options->trace));
   return true;
 }
 

@@ -66,7 +66,7 @@ void ws_sample_unpack(const ws_probe_table_t *table, const uint32_t *sample, voi
   for (uint32_t i = 0; i < table->count;) {
     const ws_probe_t *probe = &table->probes[i];
     memcpy((char *)to + probe->offset, &sample[probe->word], probe->size);
-    i = ws_sample_holds(probe, sample) ? i + 1 : probe->end;
+    i = probe->kind != WS_PROBE_ON_HANG && ws_sample_holds(probe, sample) ? i + 1 : probe->end;
   }
 }
 

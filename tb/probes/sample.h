@@ -8,6 +8,7 @@
 
 // This also takes what is inside ON_HANG.
 void ws_sample_pack(const ws_probe_table_t *table, const void *from, uint32_t *sample);
+// This does not.
 void ws_sample_unpack(const ws_probe_table_t *table, const uint32_t *sample, void *to);
 
 typedef struct {

@@ -17,7 +17,7 @@ bad_options_are_named() {
   refused "func, model, rtl and lockstep" run --engine fast "$ptx"
   refused "from 1 to 192" run --sms=-1 "$ptx"
   refused "--max-cycles needs a value" run "$ptx" --max-cycles
-  refused "--konata is not supported" run --konata k.log "$ptx"
+  refused "func has none" run --engine func --konata k.log "$ptx"
   refused "--threads 0" run --threads 0 "$ptx"
   refused "--engine model, rtl or lockstep" run --engine func --wave "$tmp/w.fst" "$ptx"
   refused "No such file" run --stats "$tmp/none/s.json" "$ptx"

@@ -7,6 +7,7 @@
 #include "cmodel/util/alloc.h"
 #include "sim/cli/sweep/sweep.h"
 #include "sim/common/files.h"
+#include "tb/escape.h"
 
 enum {
   LEFT = 84,
@@ -34,12 +35,7 @@ static const char *const dashes[] = {"none", "7 4", "2 3", "9 3 2 3"};
 static void put_label(const plot_t *p, double x, double y, const char *attributes,
                       const char *text) {
   fprintf(p->out, "<text x=\"%.1f\" y=\"%.1f\" %s>", x, y, attributes);
-  for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-    if (strchr("<>&", *c))
-      fprintf(p->out, "&#%d;", *c);
-    else
-      fputc(*c < ' ' ? '?' : *c, p->out);
-  }
+  ws_put_escaped(p->out, ws_text(text), WS_AS_MARKUP);
   fputs("</text>\n", p->out);
 }
 

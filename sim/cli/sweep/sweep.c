@@ -13,6 +13,7 @@
 #include "sim/cli/host.h"
 #include "sim/common/files.h"
 #include "tb/cores.h"
+#include "tb/counter_names.h"
 #include "tb/paths.h"
 
 enum { MOST_JOBS = 1024, DEFAULT_TIMEOUT = 3600 };
@@ -81,15 +82,10 @@ static size_t take(ws_sweep_t *sweep, char *const *words) {
 }
 
 static void check_metric(const char *metric) {
-  static const char *const counters[] = {
-#define COUNTER(name, key, ...) key,
-#include "cmodel/sm/counters.def"
-#define COUNTER(name, key, ...) key,
-#include "tb/gpc/counters.def"
-  };
   ws_spelling_t spelling = {.word = ws_text(metric)};
-  for (size_t i = 0; i < WS_COST_COUNTERS + WS_COUNT_OF(counters); i++) {
-    const char *name = i < WS_COST_COUNTERS ? ws_cost_names[i] : counters[i - WS_COST_COUNTERS];
+  for (size_t i = 0; i < WS_COST_COUNTERS + WS_DEVICE_COUNTERS; i++) {
+    const char *name =
+        i < WS_COST_COUNTERS ? ws_cost_names[i] : ws_counter_names[i - WS_COST_COUNTERS].key;
     if (strcmp(name, metric) == 0) return;
     ws_spelling_offer(&spelling, name);
   }
