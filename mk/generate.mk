@@ -3,6 +3,7 @@
 generate: $(B)/generate $(B)/bin/warpstep ## rewrite the packages and reference pages after changing a .def table
 	@$<
 	@$(B)/bin/warpstep supported >docs/supported.md
+	@$(B)/bin/warpstep counters >docs/counters.md
 
 all: $(B)/generate
 

@@ -29,7 +29,7 @@ TESTS = $(SLOW_TESTS) $(filter-out $(SLOW_TESTS),$(wildcard tb/tests/test_*.sh))
 LINTERS := $(call tools,clang-format clang-tidy shellcheck verilator cmocka mpfr)
 
 .PHONY: test test-build test-long lint format
-test-build: all $(UNIT_TESTS) $(SIMULATION_TOOLS) $(LINTERS) $(call tools,yosys gtkwave chromium)
+test-build: all $(UNIT_TESTS) $(SIMULATION_TOOLS) $(LINTERS) $(call tools,yosys jq gtkwave chromium)
 
 test: ## set up, build, lint and run the tests; TESTS=... picks some
 	@$(MAKE) $(PARALLEL) test-build

@@ -54,9 +54,9 @@ typedef struct {
   // The size in MiB at which a waveform or a trace ends; 0 for WS_TRACE_LIMIT_MIB.
   uint64_t trace_limit;
   ws_wave_options_t wave_options;
-  bool no_replay;      // keep no history, so that a failure leaves no waveform
-  const char *rtl_dir; // an edited copy of rtl/, as an absolute path, or NULL
-  bool against_func;   // check each launch's results
+  bool no_replay;         // keep no history, so that a failure leaves no waveform
+  const char *rtl_dir;    // an edited copy of rtl/, as an absolute path, or NULL
+  bool against_func;      // check each launch's results
   struct ws_trace *trace; // watches the timed SMs (tb/trace/trace.h), or NULL
 } ws_device_options_t;
 

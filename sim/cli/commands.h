@@ -13,6 +13,7 @@ int ws_command_asm(char **words);
 int ws_command_disasm(char **words);
 int ws_command_config(char **words);
 int ws_command_occupancy(char **words);
+int ws_command_counters(char **words);
 int ws_command_supported(char **words);
 int ws_command_fuzz(char **words);
 int ws_command_doctor(char **words);

@@ -24,6 +24,7 @@ static const struct {
     {"config", ws_command_config, "print a configuration, and its peak rates"},
     {"occupancy", ws_command_occupancy, "say how many blocks an SM holds, and what limits them"},
     {"fuzz", ws_command_fuzz, "run random programs in lockstep and against func"},
+    {"counters", ws_command_counters, "list the counters and the verdicts"},
     {"supported", ws_command_supported, "list the supported runtime calls and PTX instructions"},
     {"doctor", ws_command_doctor, "say which tools are missing, and how to get them"},
 };

@@ -19,7 +19,7 @@ const char *ws_chip_part_name(ws_chip_part_e part) {
       [WS_UNIT_CONTROL] = "control unit",
       [WS_UNIT_MEMORY] = "load/store unit",
       [WS_UNIT_TENSOR] = "tensor core",
-      [WS_PART_ISSUE] = "instruction issue",
+      [WS_PART_ISSUE] = "issue stage",
       [WS_PART_PORT] = "SM's port to L2",
       [WS_PART_CROSSBAR] = "crossbar",
       [WS_PART_L2] = "L2",

@@ -150,7 +150,7 @@ static void check_stalls(ws_verdict_t *v, const ws_metrics_t *m) {
                   of_units > math / 2 ? FIGURE(AWAITED_SHORT) : FIGURE(AWAITED_MATH),
                   "waiting for the results of arithmetic");
     check_stall(v, WS_CAUSE_MEMORY_LATENCY, memory,
-                loads | STALLED_AT(MEMORY_PIPE) | STALLED_AT(DRAIN), "waiting for memory");
+                loads | STALLED_AT(MEMORY_PIPE), "waiting for memory");
   }
   check_stall(v, WS_CAUSE_BARRIERS, stalled[WS_STALL_BARRIER], STALLED_AT(BARRIER),
               "waiting for each other");

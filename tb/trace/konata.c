@@ -123,9 +123,9 @@ static flight_t *start(const place_t *at, warp_t w, pc_t pc, stage_e stage) {
                 "L\t%" PRId64 "\t1\t%s, %s, warp %u of block (%u, %u, %u)\n"
                 "S\t%" PRId64 "\t0\t%s\n",
                 id, id, thread, id, at->sm->sm, at->p, w,
-                ws_label_instruction(block->kernel, pc).text, id,
-                ws_label_place(block->kernel, pc, WS_AS_PLAIN).text,
-                ws_label(block->kernel->launch.name, WS_AS_PLAIN).text, followed->rank,
+                ws_describe_instruction(block->kernel, pc).text, id,
+                ws_describe_place(block->kernel, pc, WS_AS_PLAIN).text,
+                ws_describe_name(block->kernel->launch.name, WS_AS_PLAIN).text, followed->rank,
                 block->id[0], block->id[1], block->id[2], id, stage_names[stage]);
   log->in_flight++;
   warp->flights[warp->count] = (flight_t){.id = id, .pc = pc, .stage = (uint8_t)stage};

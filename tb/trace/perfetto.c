@@ -116,8 +116,8 @@ void ws_perfetto_kernel(ws_perfetto_t *t, ws_span_t span, const ws_launch_t *lau
                 SLICE "\"cat\":\"kernel\",\"name\":\"%s\",\"args\":{\"grid\":\"%u x %u x %u\","
                       "\"block\":\"%u x %u x %u\",\"registers\":%u,\"shared_bytes\":%u,"
                       "\"cycles\":%" PRIu64 ",\"warp_instructions\":%" PRIu64 "}}",
-                AT(GPU_PROCESS, track, span), ws_label(launch->name, WS_AS_JSON).text, grid[0],
-                grid[1], grid[2], block[0], block[1], block[2], launch->registers,
+                AT(GPU_PROCESS, track, span), ws_describe_name(launch->name, WS_AS_JSON).text,
+                grid[0], grid[1], grid[2], block[0], block[1], block[2], launch->registers,
                 launch->shared_bytes, launch->cycles,
                 launch->counters[WS_DEVICE_COUNTER_WARP_INSTRUCTIONS]);
 }
@@ -142,7 +142,7 @@ void ws_perfetto_block(ws_perfetto_t *t, uint32_t sm, uint32_t slot, ws_span_t s
                 SLICE "\"cat\":\"block\",\"name\":\"block (%u, %u, %u)\","
                       "\"args\":{\"kernel\":\"%s\"}}",
                 AT(FIRST_SM_PROCESS + sm, BLOCK_TRACKS + slot, span), id[0], id[1], id[2],
-                ws_label(kernel->launch.name, WS_AS_JSON).text);
+                ws_describe_name(kernel->launch.name, WS_AS_JSON).text);
 }
 
 void ws_perfetto_warp(ws_perfetto_t *t, uint32_t sm, uint32_t slot, ws_span_t span, uint32_t rank,
@@ -156,11 +156,11 @@ void ws_perfetto_warp(ws_perfetto_t *t, uint32_t sm, uint32_t slot, ws_span_t sp
 void ws_perfetto_stall(ws_perfetto_t *t, uint32_t sm, uint32_t slot, ws_span_t span,
                        ws_stall_e stall, const ws_kernel_profile_t *kernel, pc_t pc) {
   if (span.to - span.from < SHORTEST_STALL || !shows_sm(t, sm)) return;
-  ws_stream_put(t->stream,
-                SLICE
-                "\"cat\":\"stall\",\"name\":\"%s\",\"args\":{\"at\":\"%s\",\"source\":\"%s\"}}",
-                AT(FIRST_SM_PROCESS + sm, WARP_TRACKS + slot, span), ws_stall_name(stall),
-                ws_label_instruction(kernel, pc).text, ws_label_place(kernel, pc, WS_AS_JSON).text);
+  ws_stream_put(
+      t->stream,
+      SLICE "\"cat\":\"stall\",\"name\":\"%s\",\"args\":{\"at\":\"%s\",\"source\":\"%s\"}}",
+      AT(FIRST_SM_PROCESS + sm, WARP_TRACKS + slot, span), ws_stall_name(stall),
+      ws_describe_instruction(kernel, pc).text, ws_describe_place(kernel, pc, WS_AS_JSON).text);
 }
 
 // ---- Counter tracks: averages over a sample's cycles, written when they change ----

@@ -6,11 +6,11 @@
 
 static const double SLIGHT = 0.1; // a share of waste that is worth a word
 
-typedef enum { FINE, NOTABLE, HARMFUL, UNKNOWN } mark_e;
+typedef enum { FINE, NOTABLE, HARMFUL, PLAIN } mark_e;
 
 static void open_card(const ws_section_t *s, const char *question, mark_e mark,
                       const char *answer) {
-  static const char *const classes[] = {"fine", "notable", "harmful", "unknown"};
+  static const char *const classes[] = {"fine", "notable", "harmful", "plain"};
   fprintf(s->out, "<div class=\"card %s\"><h4>%s</h4><b>%s</b><p>", classes[mark], question,
           answer);
 }
@@ -30,7 +30,7 @@ static void close_card(const ws_section_t *s, ws_figure_e figure) {
 // Returns whether it has written a card to say that there is no answer.
 static bool lacks_timing(const ws_section_t *s, const char *question) {
   if (s->study->metrics.timed) return false;
-  open_card(s, question, UNKNOWN, "Not measured");
+  open_card(s, question, PLAIN, "Not measured");
   fputs("This needs the SM's counters.", s->out);
   close_card(s, WS_FIGURES);
   return true;
@@ -152,7 +152,7 @@ static void answer_bound(const ws_section_t *s, const ws_metrics_t *m) {
   static const char *const answers[] = {"Bound by compute", "Bound by bandwidth",
                                         "Bound by latency"};
   if (lacks_timing(s, question)) return;
-  open_card(s, question, m->bound == WS_BOUND_LATENCY ? NOTABLE : FINE, answers[m->bound]);
+  open_card(s, question, PLAIN, answers[m->bound]);
   fprintf(s->out,
           "The busiest part is the %s, at %.0f%%%s. An SM issues %.2f instructions a cycle, with "
           "%u scheduler%s.",

@@ -9,7 +9,7 @@ enum {
   ROWS_HEIGHT = 256,
   MOST_ROW = 14,
   AXIS = 24,
-  TICKS = 5
+  TICKS = 8
 };
 
 // WS_STALLS if the slot was mostly empty.
@@ -40,6 +40,13 @@ static bool put_stall(FILE *out, const ws_timeline_t *t, uint32_t columns, ws_st
   return any;
 }
 
+// The least of 1, 2, 5, 10, 20... that needs no more than TICKS steps.
+static uint64_t tick_step(uint64_t cycles) {
+  uint64_t power = 1;
+  while (5 * power * TICKS < cycles) power *= 10;
+  return power * TICKS >= cycles ? power : 2 * power * TICKS >= cycles ? 2 * power : 5 * power;
+}
+
 static void put_axes(FILE *out, const ws_config_t *c, uint32_t row_height, uint64_t cycles) {
   uint32_t height = c->warps * row_height, bottom = c->partitions * height;
   for (uint32_t p = 0; p < c->partitions; p++)
@@ -47,10 +54,10 @@ static void put_axes(FILE *out, const ws_config_t *c, uint32_t row_height, uint6
             "<text x=\"0\" y=\"%u\">partition %u</text>"
             "<rect class=\"grid\" x=\"%d\" y=\"%u\" width=\"%d\" height=\"%u\"/>\n",
             p * height + height / 2 + 4, p, LEFT, p * height, RIGHT - LEFT, height);
-  for (uint32_t i = 0; i <= TICKS; i++)
-    fprintf(out, "<text x=\"%u\" y=\"%u\" text-anchor=\"%s\">%s%s</text>\n",
-            LEFT + (RIGHT - LEFT) * i / TICKS, bottom + 16, i == TICKS ? "end" : "middle",
-            ws_digits(cycles * i / TICKS).text, i == TICKS ? " cycles" : "");
+  for (uint64_t at = 0; at < cycles - cycles / (2 * TICKS); at += tick_step(cycles))
+    fprintf(out, "<text x=\"%.1f\" y=\"%u\" text-anchor=\"middle\">%s</text>\n",
+            LEFT + (RIGHT - LEFT) * (double)at / (double)cycles, bottom + 16, ws_digits(at).text);
+  fprintf(out, "<text x=\"%d\" y=\"%u\" text-anchor=\"end\">cycles</text>\n", RIGHT, bottom + 16);
 }
 
 void ws_put_timeline(const ws_section_t *s) {
