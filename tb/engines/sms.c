@@ -91,13 +91,12 @@ static void run_one(void *self, uint32_t number) {
   batch->driver(batch->context, sm, batch->cycles);
 }
 
-// An SM that has had no block and no answer for this long has ended its last prefetch, and its
-// sweep of L1's tags. Only its clock still moves.
+// Whoever has anything for an SM, or awaits anything of it, wakes it again.
 static void let_sleep(ws_sms_t *sms) {
-  uint32_t settled = 256 + ws_bit(ws_l1_set_bits(&sms->session->config));
   WS_EACH (i, &sms->ports.awake) {
-    sms->ports.sm[i].quiet += sms->batch.cycles;
-    if (sms->ports.sm[i].quiet > settled) ws_set_remove(&sms->ports.awake, i);
+    const ws_twins_t *sm = &sms->twins[i];
+    if (sm->rtl.shim || ws_twins_idle_cycles(sm) == WS_SM_FOREVER)
+      ws_set_remove(&sms->ports.awake, i);
   }
 }
 

@@ -52,14 +52,18 @@ static void watch_model(ws_twins_t *sm) {
   free(sample);
 }
 
-// A model that slept has only its clock to put right, once it has seen the cycles after reset.
+// A model that has never run does not start out idle.
 static void catch_up(ws_twins_t *sm) {
-  const ws_sm_in_t idle = {.sm_id_i = (uint8_t)sm->number};
-  while (sm->model->clock_q < WS_SCRUB_CYCLES) {
-    ws_sm_eval(sm->model, sm->config);
-    ws_sm_tick(sm->model, sm->config, &idle);
+  const ws_sm_in_t nothing = {.sm_id_i = (uint8_t)sm->number};
+  for (uint64_t behind; (behind = sm->clock - sm->model->clock_q);) {
+    uint64_t idle = ws_sm_idle_cycles(sm->model, sm->config);
+    if (idle) {
+      ws_sm_skip(sm->model, sm->config, idle < behind ? idle : behind);
+    } else {
+      ws_sm_eval(sm->model, sm->config);
+      ws_sm_tick(sm->model, sm->config, &nothing);
+    }
   }
-  sm->model->clock_q = sm->clock;
 }
 
 // ---- Lockstep ----
@@ -115,8 +119,13 @@ void ws_twins_begin(ws_twins_t *sm, uint64_t clock, uint64_t cycle, ws_cycle_e k
   sm->clock = clock;
   sm->cycle = cycle;
   sm->kind = kind;
-  if (sm->model && sm->model->clock_q != clock) catch_up(sm);
+  if (sm->model) catch_up(sm);
   WS_EACH_OBSERVER (o, sm->observers, begin) o->begin(o->self, sm);
+}
+
+static void count_cycles(ws_twins_t *sm, uint64_t cycles) {
+  sm->clock += cycles;
+  if (sm->kind == WS_CYCLE_COUNTED) sm->cycle += cycles;
 }
 
 bool ws_twins_cycle(ws_twins_t *sm) {
@@ -130,7 +139,11 @@ bool ws_twins_cycle(ws_twins_t *sm) {
 
   if (sm->model && sm->kind == WS_CYCLE_WATCHED) watch_model(sm);
   if (sm->model) ws_sm_tick(sm->model, sm->config, &sm->ports->in);
-  sm->clock++;
-  sm->cycle += sm->kind == WS_CYCLE_COUNTED;
+  count_cycles(sm, 1);
   return true;
+}
+
+void ws_twins_skip(ws_twins_t *sm, uint64_t cycles) {
+  ws_sm_skip(sm->model, sm->config, cycles);
+  count_cycles(sm, cycles);
 }

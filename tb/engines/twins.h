@@ -53,6 +53,18 @@ void ws_twins_begin(ws_twins_t *sm, uint64_t clock, uint64_t cycle, ws_cycle_e k
 // Runs a cycle on ports->in, and leaves what the SM showed in it in ports->out.
 bool ws_twins_cycle(ws_twins_t *sm);
 
+// For how many cycles from now it only waits, unless an input becomes valid: 0 if it is at work, or
+// must be clocked all the same, and WS_SM_FOREVER if nothing else can wake it.
+static inline uint64_t ws_twins_idle_cycles(const ws_twins_t *sm) {
+  const ws_sm_in_t *in = &sm->ports->in;
+  if (sm->rtl.shim || in->launch_i.valid || in->mem_rsp_i.valid || in->peer_i.valid ||
+      in->counter_req_i.valid)
+    return 0;
+  return ws_sm_idle_cycles(sm->model, sm->config);
+}
+// Jumps over at most that many.
+void ws_twins_skip(ws_twins_t *sm, uint64_t cycles);
+
 // Moves the SM's failure into the session, as a report.
 void ws_twins_explain(const ws_twins_t *sm, ws_session_t *session);
 

@@ -60,11 +60,28 @@ static inline void tick_ports(ws_chip_t *chip, uint32_t sm, uint64_t now, uint64
   if (now + 1 < end) ws_peers_offer(&chip->peers, sm, ports, now + 1);
 }
 
+// The first cycle from `now` on in which the SM may do more than wait, for all that it has been
+// sent.
+static inline uint64_t waits_until(const ws_chip_t *chip, const ws_twins_t *sm, uint64_t now) {
+  uint64_t idle = ws_twins_idle_cycles(sm);
+  uint32_t i = sm->number;
+  if (!idle || !chip->jumps || chip->counters.ports[i].unanswered) return now;
+  uint64_t due = ws_earlier(ws_queue_due(&chip->distributor.ports[i].launches),
+                            ws_queue_due(&chip->fabric.ports[i].link.answers));
+  if (chip->peers.links) due = ws_earlier(due, ws_peers_offer_due(&chip->peers, i));
+  return due <= now ? now : now + ws_earlier(idle, due - now);
+}
+
 static void run_sm(void *self, ws_twins_t *sm, uint32_t cycles) {
   ws_chip_t *chip = self;
-  for (uint64_t now = chip->now, end = now + cycles; now < end; now++) {
-    if (!ws_twins_cycle(sm)) return;
-    tick_ports(chip, sm->number, now, end);
+  for (uint64_t now = chip->now, end = now + cycles; now < end;) {
+    uint64_t jump = ws_earlier(waits_until(chip, sm, now), end) - now;
+    if (jump)
+      ws_twins_skip(sm, jump);
+    else if (!ws_twins_cycle(sm))
+      return;
+    now += jump ? jump : 1;
+    tick_ports(chip, sm->number, now - 1, end);
   }
 }
 
@@ -90,9 +107,24 @@ static uint64_t longest_batch(const ws_chip_t *chip) {
   return chip->counters.unanswered ? ws_earlier(cycles, chip->counters.unanswered) : cycles;
 }
 
+// The first cycle in which any part may do more than wait, or `limit`. Q counts from there.
+static uint64_t all_wait_until(const ws_chip_t *chip, uint64_t limit) {
+  uint64_t until = ws_earlier(next_due(chip), limit);
+  if (!ws_set_is_empty(&chip->sms.with_rtl)) return chip->now;
+  WS_EACH (sm, &chip->sms.ports.awake) {
+    if (until <= chip->now) break;
+    const ws_twins_t *twins = &chip->sms.twins[sm];
+    bool slept = twins->clock != chip->sms.clock;
+    until = slept ? chip->now : ws_earlier(until, waits_until(chip, twins, chip->now));
+  }
+  return ws_later(until, chip->now);
+}
+
 bool ws_chip_run(ws_chip_t *chip, ws_cycle_e kind, uint32_t most) {
   ws_ports_t *ports = &chip->sms.ports;
-  uint64_t end = chip->now + ws_earlier(most, longest_batch(chip));
+  chip->jumps = kind != WS_CYCLE_WATCHED && !chip->sms.observers.every_cycle;
+  uint64_t limit = chip->now + most;
+  uint64_t end = ws_earlier(all_wait_until(chip, limit) + longest_batch(chip), limit);
   end = run_shared(chip, kind == WS_CYCLE_COUNTED, end);
   // What the peers offer in a batch's first cycle may have been routed only in that cycle.
   if (chip->peers.links) {

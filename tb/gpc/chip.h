@@ -4,6 +4,7 @@
 // rest of the chip runs first, on what the SMs sent before the batch. Then each SM runs the same
 // cycles alone, on any host thread, with its own ends of its queues. An item in a queue bears the
 // cycle in which it arrives, so the result is that of running everything a cycle at a time.
+// While everything only waits, nothing leaves any SM, and so the batch is longer by that time.
 #ifndef WS_TB_CHIP_H
 #define WS_TB_CHIP_H
 
@@ -20,6 +21,7 @@ typedef struct {
   ws_peers_t peers;
   ws_counter_reader_t counters;
   uint64_t now; // unlike the session's cycles, this includes those between launches
+  bool jumps;   // whether in this batch an SM may jump over cycles in which it only waits
 } ws_chip_t;
 
 // These are for all but the SMs.

@@ -10,19 +10,15 @@
 typedef struct {
   _Alignas(WS_HOST_LINE_BYTES) ws_sm_in_t in;
   const ws_sm_out_t *out;
-  uint32_t quiet; // cycles since anything kept it awake
 } ws_sm_ports_t;
 
-// An SM that has long had nothing to do is asleep, and nobody looks at its ports. Whoever has
+// An SM that has nothing to do is asleep, and nobody looks at its ports. Whoever has
 // something for an SM wakes it, and keeps it awake for as long as it may answer.
 typedef struct {
   ws_set_t awake;
   ws_sm_ports_t sm[WS_DEVICE_MAX_SMS];
 } ws_ports_t;
 
-static inline void ws_ports_wake(ws_ports_t *ports, uint32_t sm) {
-  ws_set_add(&ports->awake, sm);
-  ports->sm[sm].quiet = 0;
-}
+static inline void ws_ports_wake(ws_ports_t *ports, uint32_t sm) { ws_set_add(&ports->awake, sm); }
 
 #endif
