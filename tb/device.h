@@ -34,6 +34,8 @@ typedef struct {
   bool probes_only;   // leaves out the RTL's other signals, which need a build of their own
 } ws_wave_options_t;
 
+typedef struct ws_timeline ws_timeline_t;
+
 // The device copies the options and the configuration. The strings and memory must outlive it.
 typedef struct {
   const ws_config_t *config;
@@ -58,6 +60,8 @@ typedef struct {
   const char *rtl_dir;    // an edited copy of rtl/, as an absolute path, or NULL
   bool against_func;      // check each launch's results
   struct ws_trace *trace; // watches the timed SMs (tb/trace/trace.h), or NULL
+
+  ws_timeline_t *timeline; // for the debugger, or NULL; every SM must have a C model
 } ws_device_options_t;
 
 enum {

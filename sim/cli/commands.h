@@ -6,6 +6,7 @@
 
 int ws_command_run(char **words);
 int ws_command_cc(char **words);
+int ws_command_debug(char **words);
 int ws_command_sweep(char **words);
 int ws_command_compare(char **words);
 int ws_command_board(char **words);

@@ -16,6 +16,7 @@ static const struct {
 } commands[] = {
     {"run", ws_command_run, "compile a CUDA program, and run its kernels on the simulated GPU"},
     {"cc", ws_command_cc, "stand in for nvcc in a Makefile or a CMake project"},
+    {"debug", ws_command_debug, "step through a program's kernels, forwards and backwards"},
     {"sweep", ws_command_sweep, "run a program over a grid of settings, into a table and a plot"},
     {"compare", ws_command_compare, "set two statistics files side by side"},
     {"board", ws_command_board, "test or reset an FPGA board, or start a virtual one"},
@@ -46,8 +47,6 @@ static int dispatch(const char *name, char **words) {
     if (strcmp(name, commands[i].name) == 0) return commands[i].run(words);
     ws_spelling_offer(&spelling, commands[i].name);
   }
-  if (ws_is_among(name, "debug"))
-    ws_die(WS_STATUS_USAGE, "`warpstep %s` is not supported in this version", name);
   if (spelling.best)
     ws_die(WS_STATUS_USAGE, "unknown command %s; did you mean %s?", name, spelling.best);
   ws_die(WS_STATUS_USAGE, "unknown command %s; `warpstep --help` lists the commands", name);

@@ -4,6 +4,7 @@
 
 #include "cmodel/util/alloc.h"
 #include "sim/runtime/cluster.h"
+#include "sim/runtime/debug/debugger.h"
 #include "sim/runtime/heap.h"
 #include "sim/runtime/hooks.h"
 #include "sim/runtime/limits.h"
@@ -61,6 +62,7 @@ static void submit(ws_work_t *work) {
   kernel->image->launched = true;
   ws_profiling_note_start();
   ws_device_submit(ws_runtime.device, &kernel->launch);
+  ws_debugger_note_launch(kernel->function, &kernel->launch);
 }
 
 static cudaError_t error_of(const ws_failure_t *failure) {

@@ -74,6 +74,8 @@ const ws_variable_t *ws_find_variable(const void *handle);
 ws_function_t *ws_function_at(size_t index);
 // As the source has it, without the parameters.
 const char *ws_function_name(ws_function_t *function);
+// The same for any symbol, to be freed.
+char *ws_demangle(const char *symbol);
 
 static inline const ws_symbol_t *ws_function_symbol(const ws_function_t *function) {
   return &function->module->image.program.symbols[function->symbol];

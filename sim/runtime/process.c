@@ -14,6 +14,7 @@
 #include "cmodel/util/alloc.h"
 #include "sim/common/files.h"
 #include "sim/common/vendor.h"
+#include "sim/runtime/debug/debugger.h"
 #include "sim/runtime/heap.h"
 #include "sim/runtime/print.h"
 #include "sim/runtime/profiling.h"
@@ -59,6 +60,7 @@ static void finish(void) {
   finished = true;
   ws_print_flush();
   fflush(stdout);
+  ws_debugger_end();
   ws_device_totals_t totals = {0};
   if (ws_runtime.device) totals = ws_device_totals(ws_runtime.device);
   if (totals.findings && !ws_runtime.status) ws_runtime.status = WS_STATUS_FAULT;
@@ -225,6 +227,7 @@ void ws_start_device(void) {
                                 .out_dir = options->out_dir,
                                 .trace = ws_profiling_trace(),
                                 .repeat = ws_runtime.repeat};
+  device.timeline = ws_debugger_timeline();
   static ws_failure_t failure;
   ws_runtime.device = ws_device_create(&device, &failure);
   if (!ws_runtime.device) ws_die((ws_status_e)failure.status, "%s", failure.report);
@@ -302,5 +305,6 @@ __attribute__((constructor)) static void at_start(int argc, char **argv) {
   ws_runtime.memory->track_writes = ws_runtime.options.check;
   owner = getpid();
   catch_signals();
+  ws_debugger_start();
   at_quick_exit(at_exit);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "sim/runtime/debug/debugger.h"
 #include "sim/runtime/print.h"
 
 enum {
@@ -116,7 +117,7 @@ static uint64_t step(uint64_t cycles) {
   if (next == UINT64_MAX || is_paused()) return 0;
   if (cycles > next - now) cycles = next - now;
 
-  const ws_failure_t *failure = kernels ? ws_device_advance(ws_runtime.device, cycles) : NULL;
+  const ws_failure_t *failure = kernels ? ws_debugger_advance(cycles) : NULL;
   if (!kernels) skipped += cycles;
   retire_ended();
   if (failure) ws_launch_failed(failure);

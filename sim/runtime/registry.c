@@ -95,7 +95,7 @@ static char *without_signature(const char *full) {
   return ws_ends_with(full, ")") ? ws_copy_text(start, length) : ws_format("%s", start);
 }
 
-static char *demangle(const char *symbol) {
+char *ws_demangle(const char *symbol) {
   char *(*demangler)(const char *, char *, size_t *, int *) = NULL;
   void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
   if (library) *(void **)&demangler = dlsym(library, "__cxa_demangle");
@@ -110,7 +110,7 @@ static char *demangle(const char *symbol) {
 }
 
 const char *ws_function_name(ws_function_t *function) {
-  if (!function->short_name) function->short_name = demangle(ws_function_symbol(function)->name);
+  if (!function->short_name) function->short_name = ws_demangle(ws_function_symbol(function)->name);
   return function->short_name;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cmodel/arith/atomic.h"
+#include "tb/debug/timeline.h"
 
 static void write_bytes(uint8_t *bytes, uint32_t size, const mem_req_t *request) {
   if (request->mask == ws_low_bits(size)) {
@@ -27,6 +28,24 @@ static void apply_atomics(uint8_t *bytes, uint32_t size, const mem_req_t *reques
   }
 }
 
+static void change(uint8_t *bytes, uint32_t size, const mem_req_t *request, uint8_t *answer) {
+  if (request->op == MEM_WRITE)
+    write_bytes(bytes, size, request);
+  else
+    apply_atomics(bytes, size, request, answer);
+}
+
+static void change_and_record(const ws_backing_t *backing, const ws_transaction_t *t,
+                              uint8_t *bytes, uint8_t *answer) {
+  uint32_t size = backing->port_bytes;
+  ws_write_t write = {backing->cycle, t->request.address & ~(uint64_t)(size - 1), size, t->sm,
+                      .pc = t->request.pc};
+  memcpy(write.before, bytes, size);
+  change(bytes, size, &t->request, answer);
+  memcpy(write.after, bytes, size);
+  ws_timeline_add_write(backing->timeline, &write);
+}
+
 // A request with an empty mask may be a prefetch, which may stray.
 static void note_fault(ws_backing_t *backing, const ws_transaction_t *t) {
   const mem_req_t *request = &t->request;
@@ -48,9 +67,9 @@ void ws_backing_perform(ws_backing_t *backing, ws_transaction_t *t) {
     note_fault(backing, t);
   else if (request->op == MEM_READ)
     memcpy(answer, bytes, WS_SECTOR_BYTES);
-  else if (request->op == MEM_WRITE)
-    write_bytes(bytes, size, request);
+  else if (backing->timeline)
+    change_and_record(backing, t, bytes, answer);
   else
-    apply_atomics(bytes, size, request, answer);
+    change(bytes, size, request, answer);
   memcpy(request->data, answer, sizeof answer);
 }

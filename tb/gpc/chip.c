@@ -4,6 +4,7 @@ void ws_chip_connect(ws_chip_t *chip, const ws_device_options_t *options) {
   chip->peers = ws_peers_make(options);
   ws_distributor_init(&chip->distributor, options, &chip->peers);
   ws_fabric_init(&chip->fabric, options);
+  chip->fabric.backing.timeline = options->timeline;
   chip->counters = (ws_counter_reader_t){0};
 }
 
@@ -39,6 +40,7 @@ static uint64_t run_shared(ws_chip_t *chip, bool counted, uint64_t end) {
       noted = now;
       grid_ended = ws_distributor_tick(distributor, ports, now);
     }
+    chip->fabric.backing.cycle = chip->sms.session->totals.cycles + (now - chip->now);
     if (chip->fabric.due <= now) ws_fabric_tick(&chip->fabric, now);
     if (chip->peers.due <= now) ws_peers_tick(&chip->peers, ports, now);
     if (counted && (grid_ended || ws_chip_fault(chip))) end = now + 1;

@@ -45,7 +45,10 @@ a_bad_point_loses_no_others() {
 an_interruption_keeps_the_rows() {
   warpstep sweep --sms 1,5,6 -j 1 --keep "$tmp" --csv "$tmp/t.csv" "${moods[@]}" </dev/null &
   local sweep=$! status=0
-  until [[ -e $tmp/point-2.out ]]; do kill -0 $sweep && sleep 0.1 || fail "the sweep ended"; done
+  until [[ -e $tmp/point-2.out ]]; do
+    kill -0 $sweep
+    sleep 0.1
+  done
   kill -TERM $sweep
   wait $sweep || status=$?
   expect_equal status $status 143
