@@ -11,6 +11,7 @@ include mk/report.mk
 include mk/generate.mk
 include mk/run.mk
 include mk/test.mk
+include mk/sampling.mk
 include mk/compiler.mk
 include mk/fpga.mk
 include mk/export.mk

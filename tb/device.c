@@ -60,6 +60,8 @@ ws_device_t *ws_device_create(const ws_device_options_t *options, ws_failure_t *
   session->options = *options;
   session->options.config = &session->config;
   device->ops = options->engine == WS_ENGINE_FUNC ? &ws_func_engine : &ws_gpc_engine;
+  if (device->ops == &ws_gpc_engine && (options->some_untimed || options->sample_percent))
+    device->ops = &ws_hybrid_engine;
   if (options->engine == WS_ENGINE_BOARD) device->ops = &ws_board_engine;
   device->engine = device->ops->create(session);
   if (device->engine && options->check) device->check = ws_check_create(session);
@@ -89,7 +91,8 @@ void ws_device_destroy(ws_device_t *device) {
 
 void ws_device_submit(ws_device_t *device, ws_launch_t *launch) {
   launch->done = launch->overlapped = launch->cut_short = false;
-  launch->cycles = 0;
+  launch->draining = launch->estimated = false;
+  launch->cycles = launch->blocks_started = launch->blocks_ended = launch->timed_blocks = 0;
   launch->next = NULL;
   for (int i = 0; i < WS_DEVICE_COUNTERS; i++) launch->counters[i] = 0;
   *(device->first ? &device->last->next : &device->first) = launch;
@@ -99,7 +102,7 @@ void ws_device_submit(ws_device_t *device, ws_launch_t *launch) {
 // As under a profiler, a launch that must find the caches empty, or be checked, runs alone.
 uint32_t ws_device_concurrency(const ws_device_t *device) {
   const ws_device_options_t *o = &device->session.options;
-  if (o->engine == WS_ENGINE_BOARD) return 1;
+  if (o->engine == WS_ENGINE_BOARD || device->ops == &ws_hybrid_engine) return 1;
   return o->engine == WS_ENGINE_FUNC || o->cold || o->check ? 1 : o->config->concurrent_kernels;
 }
 

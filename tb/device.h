@@ -62,6 +62,10 @@ typedef struct {
   struct ws_trace *trace; // watches the timed SMs (tb/trace/trace.h), or NULL
 
   ws_timeline_t *timeline; // for the debugger, or NULL; every SM must have a C model
+
+  // For a timed engine (docs/long-runs.md).
+  bool some_untimed;       // launches may be `untimed`
+  uint32_t sample_percent; // if not 0, at least this share of a launch's blocks is timed
 } ws_device_options_t;
 
 enum {
@@ -85,7 +89,9 @@ typedef struct ws_launch {
   uint32_t shared_bytes;   // of each block, static and dynamic
   uint32_t local_bytes;    // of each thread; the device allocates the memory
   ws_carveout_t carveout;
-  bool new_code; // code was written since the last launch: the instruction caches are stale
+  bool new_code;   // code was written since the last launch: the instruction caches are stale
+  uint64_t number; // from 1, for reports
+  bool untimed;    // it runs on func, whatever the engine
 
   // Written by the device.
   bool done;
@@ -93,8 +99,21 @@ typedef struct ws_launch {
   bool cut_short;  // by a failure
   uint64_t start_cycle, cycles;
   uint64_t counters[WS_DEVICE_COUNTERS]; // summed over the SMs; func counts instructions only
+  uint64_t blocks_started, blocks_ended;
+  uint64_t timed_blocks;       // its first blocks, which the timed SMs run
+  uint64_t timed_instructions; // of those, if the launch is estimated
+  bool draining;               // the sample no longer fills the chip
+  bool estimated;              // its cycles and counters are, but for the counts of instructions
   struct ws_launch *next;
 } ws_launch_t;
+
+static inline uint64_t ws_launch_blocks(const ws_launch_t *launch) {
+  return (uint64_t)launch->grid_dim[0] * launch->grid_dim[1] * launch->grid_dim[2];
+}
+
+// On a timed engine, the counters of a launch that runs alone are brought up to date each time it
+// has run this many cycles more.
+enum { WS_READING_INTERVAL = 1 << 14 };
 
 typedef enum {
   WS_FAILURE_NONE,
@@ -146,7 +165,8 @@ bool ws_device_finish(ws_device_t *device, ws_failure_t *failure);
 void ws_device_destroy(ws_device_t *device);
 
 void ws_device_submit(ws_device_t *device, ws_launch_t *launch);
-// How many launches run at once. It is one on func and on a board, and with `cold` or `check`.
+// How many launches run at once. It is one on a board, wherever func has a part, and with `cold` or
+// `check`.
 uint32_t ws_device_concurrency(const ws_device_t *device);
 // Says that a copy has written this range, which leaves it in L2.
 void ws_device_note_write(ws_device_t *device, uint64_t address, uint64_t size);

@@ -1,8 +1,11 @@
 // The memory instructions. Each takes effect at once, lane by lane from the lowest, so fences and
-// waits for copies have nothing to do but tell the observer.
+// waits for copies have little to do but tell the observer. Other interpreters may be at work on
+// the same memory, so atomics, strong accesses and fences are the host's own.
+#include <stdatomic.h>
 #include <string.h>
 
 #include "cmodel/arith/atomic.h"
+#include "cmodel/func/indivisible.h"
 #include "cmodel/func/state.h"
 
 enum { MATRIX_SIZE = 8, MATRIX_ROW_BYTES = 16, WIDEST = 4 * GROUP_ROWS };
@@ -70,7 +73,7 @@ static void announce(const job_t *job, target_t *target, ws_access_e kind, const
 
 static void put(const job_t *job, target_t *target, ws_access_e kind, const void *data) {
   announce(job, target, kind, data);
-  memcpy(target->bytes, data, target->access.size);
+  ws_move_whole(target->bytes, data, target->access.size);
 }
 
 // ---- Loads and stores ----
@@ -175,7 +178,8 @@ static void load_or_store(const job_t *job) {
   const op_t *op = job->op;
   bool is_load = op->sizes.d;
   row_t *rows = &job->warp->rows[is_load ? op->d_row : op->source_row[1]];
-  if (job->active == UINT32_MAX && !job->func->observer.access &&
+  bool indivisible = job->size > 4 && WS_MOD(op->insn.mods, STRONG);
+  if (job->active == UINT32_MAX && !indivisible && !job->func->observer.access &&
       move_whole_warp(job, rows, is_load))
     return;
   EACH_LANE (lane, job->active) {
@@ -184,7 +188,8 @@ static void load_or_store(const job_t *job) {
     if (!aim(job, lane, op->insn.opcode, address_of(job, lane), job->size, &target)) return;
     if (is_load) {
       announce(job, &target, WS_ACCESS_READ, NULL);
-      to_lane(rows, lane, target.bytes, job->width);
+      ws_move_whole(data, target.bytes, job->size);
+      to_lane(rows, lane, data, job->width);
     } else {
       from_lane(rows, lane, data, job->width);
       put(job, &target, WS_ACCESS_WRITE, data);
@@ -219,11 +224,14 @@ static bool update(const job_t *job, uint32_t lane, update_t u, uint64_t *old) {
   if (u.operation == WS_ATOMIC_MBAR)
     tell(job->func, job->warp, (ws_func_sync_t){WS_SYNC_FENCE, ws_bit(lane), 0, 0});
   *old = 0;
-  memcpy(old, target.bytes, u.size);
-  uint64_t value = ws_atomic_apply(u.operation, u.size == 8, *old, u.operand, u.compare);
+  ws_move_whole(old, target.bytes, u.size);
   bool exchanges = u.operation == WS_ATOMIC_EXCH || u.operation == WS_ATOMIC_AND;
   target.access.strong = true;
-  put(job, &target, exchanges ? WS_ACCESS_EXCHANGE : WS_ACCESS_ATOMIC, &value);
+  uint64_t value;
+  do {
+    value = ws_atomic_apply(u.operation, u.size == 8, *old, u.operand, u.compare);
+    announce(job, &target, exchanges ? WS_ACCESS_EXCHANGE : WS_ACCESS_ATOMIC, &value);
+  } while (!ws_replace_if_equal(target.bytes, old, value, u.size));
   return true;
 }
 
@@ -368,7 +376,10 @@ void ws_func_access(ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t
   case WS_OP_DEPBAR:
     tell(func, warp, (ws_func_sync_t){WS_SYNC_AWAIT_COPIES, active, pending, 0});
     break;
-  case WS_OP_MEMBAR: tell(func, warp, (ws_func_sync_t){WS_SYNC_FENCE, active, 0, 0}); break;
+  case WS_OP_MEMBAR:
+    atomic_thread_fence(memory_order_seq_cst);
+    tell(func, warp, (ws_func_sync_t){WS_SYNC_FENCE, active, 0, 0});
+    break;
   default: load_or_store(&job);
   }
 }

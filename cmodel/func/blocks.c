@@ -1,4 +1,5 @@
 // Resident blocks: their storage, their start and end, and their barriers.
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "cmodel/func/state.h"
@@ -9,7 +10,9 @@ void ws_func_create_slots(ws_func_t *func) {
   ws_demand_t demand = {func->threads, func->registers, func->shared_bytes, launch->carveout};
   uint32_t size = func->cluster_blocks, each = ws_occupancy(&func->config, &demand).blocks;
   uint32_t room = size * ws_resident_clusters(&func->config, launch->sms, each, size);
-  func->block_count = (uint32_t)(room < func->grid_blocks ? room : func->grid_blocks);
+  uint64_t clusters = (room < func->grid_blocks ? room : func->grid_blocks) / size;
+  func->block_count =
+      size * (uint32_t)((clusters + launch->share.members - 1) / launch->share.members);
   func->warp_count = func->block_count * func->block_warps;
   func->blocks = ws_alloc(func->block_count, sizeof *func->blocks);
   func->warps = ws_alloc(func->warp_count, sizeof *func->warps);
@@ -50,13 +53,14 @@ static void find_in_grid(const ws_func_t *func, uint64_t number, uint32_t id[3])
 }
 
 // Registers, shared and local memory keep what the last block left in them, as on a GPU.
-static void start_block(ws_func_t *func, func_block_t *block) {
+static void start_block(ws_func_t *func, func_block_t *block, uint64_t number) {
   *block = (func_block_t){.slot = block->slot,
                           .cluster = block->cluster,
                           .unfinished = ws_low_bits(func->block_warps),
                           .warps = block->warps,
                           .shared = block->shared};
-  find_in_grid(func, func->next_block++, block->id);
+  find_in_grid(func, number, block->id);
+  func->progress.blocks_started++;
   for (uint32_t i = 0; i < func->block_warps; i++) {
     func_warp_t *warp = &block->warps[i];
     uint32_t left = func->threads - i * WS_WARP_SIZE;
@@ -76,9 +80,12 @@ static void start_block(ws_func_t *func, func_block_t *block) {
 }
 
 void ws_func_start_cluster(ws_func_t *func, func_cluster_t *cluster) {
+  const ws_func_share_t *share = &func->launch.share;
+  uint64_t first = atomic_fetch_add(share->next_block, func->cluster_blocks);
+  if (first >= share->end_block) return;
   cluster->unfinished = func->cluster_blocks * func->block_warps;
   for (uint32_t rank = 0; rank < func->cluster_blocks; rank++)
-    start_block(func, &cluster->blocks[rank]);
+    start_block(func, &cluster->blocks[rank], first + rank);
 }
 
 // ---- The cluster's barrier ----
@@ -146,6 +153,7 @@ void ws_func_arrive(ws_func_t *func, func_warp_t *warp) {
 void ws_func_finish_warp(ws_func_t *func, func_warp_t *warp) {
   warp->state = WARP_FINISHED;
   warp->block->unfinished &= ~ws_bit(warp->index);
+  func->progress.blocks_ended += !warp->block->unfinished;
   func->unfinished_warps--;
   warp->block->cluster->unfinished--;
   warp->block->cluster->pending -= warp->pending;

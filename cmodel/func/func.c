@@ -37,6 +37,8 @@ ws_func_t *ws_func_start(const ws_config_t *config, const ws_func_launch_t *laun
   func->shared_bytes = round_up(launch->shared_bytes, WS_SHARED_GRANULE);
   func->local_bytes = local_window(launch->local_bytes);
   func->grid_blocks = (uint64_t)launch->grid_dim[0] * launch->grid_dim[1] * launch->grid_dim[2];
+  if (!launch->share.members)
+    func->launch.share = (ws_func_share_t){&func->next_block, func->grid_blocks, 1};
   func->progress.clock = launch->clock;
   ws_func_create_slots(func);
   return func;
@@ -145,16 +147,17 @@ static void visit(ws_func_t *func, func_warp_t *warp) {
   func->idle_turns = 0;
   take_turn(func, warp);
   advance_clock(func, width);
-  if (!warp->block->cluster->unfinished && func->next_block < func->grid_blocks)
-    ws_func_start_cluster(func, warp->block->cluster);
+  if (!warp->block->cluster->unfinished) ws_func_start_cluster(func, warp->block->cluster);
   if (!func->unfinished_warps) func->status = WS_FUNC_DONE;
 }
 
 ws_func_status_e ws_func_run(ws_func_t *func, uint64_t until) {
   memset(func->regions, 0, sizeof func->regions);
-  while (func->next_block < func->block_count)
-    ws_func_start_cluster(func, &func->clusters[func->next_block / func->cluster_blocks]);
-  if (!func->grid_blocks) func->status = WS_FUNC_DONE;
+  if (!func->progress.blocks_started) {
+    for (uint32_t i = 0; i < func->block_count / func->cluster_blocks; i++)
+      ws_func_start_cluster(func, &func->clusters[i]);
+    if (!func->unfinished_warps) func->status = WS_FUNC_DONE;
+  }
   while (func->status == WS_FUNC_RUNNING && func->progress.clock < until) {
     visit(func, &func->warps[func->turn]);
     if (++func->turn == func->warp_count) func->turn = 0;

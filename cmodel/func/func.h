@@ -20,6 +20,13 @@ typedef struct {
   void *context;
 } ws_func_memory_t;
 
+// How several interpreters, on any threads, share a grid. All zero is one that has it to itself.
+typedef struct {
+  _Atomic uint64_t *next_block; // each takes whole clusters from here,
+  uint64_t end_block;           // up to this
+  uint32_t members;             // each holds its part of what the chip would, or one cluster
+} ws_func_share_t;
+
 typedef struct {
   uint32_t pc;            // physical, in bytes
   uint64_t const_base[2]; // physical, in bytes
@@ -32,6 +39,7 @@ typedef struct {
   uint16_t window;      // as in launch_t
   uint32_t sms;
   uint64_t clock; // the cycle at which the launch starts
+  ws_func_share_t share;
 } ws_func_launch_t;
 
 typedef enum {
@@ -44,6 +52,7 @@ typedef enum {
 // The clock counts as if every partition that has a warp issued one instruction a cycle.
 typedef struct {
   uint64_t clock, warp_instructions, thread_instructions;
+  uint64_t blocks_started, blocks_ended;
 } ws_func_progress_t;
 
 typedef struct {

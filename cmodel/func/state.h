@@ -92,7 +92,8 @@ struct ws_func {
   func_block_t *blocks;
   func_warp_t *warps;
   uint32_t block_count, warp_count;
-  uint64_t next_block, grid_blocks;
+  uint64_t grid_blocks;
+  _Atomic uint64_t next_block; // unless the grid is shared
 
   ws_func_status_e status;
   ws_func_fault_t fault;
@@ -144,6 +145,7 @@ void ws_func_free_code(ws_func_t *func);
 // blocks.c
 void ws_func_create_slots(ws_func_t *func);
 void ws_func_free_slots(ws_func_t *func);
+// Does nothing if the grid has no more.
 void ws_func_start_cluster(ws_func_t *func, func_cluster_t *cluster);
 void ws_func_arrive(ws_func_t *func, func_warp_t *warp);
 void ws_func_finish_warp(ws_func_t *func, func_warp_t *warp);

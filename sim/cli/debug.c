@@ -117,6 +117,9 @@ int ws_command_debug(char **words) {
            "the debugger looks into the C model, which --engine %s does not run; use model or "
            "lockstep",
            ws_engine_name(options->engine));
+  if (options->sample_percent)
+    ws_die(WS_STATUS_USAGE, "the debugger cannot follow a launch that --sample moves to func; "
+                            "--timed LIST skips other launches");
   export_request(&request);
   ws_run_build(&invocation);
   ws_become(invocation.program, invocation.argv.items);

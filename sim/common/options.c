@@ -11,6 +11,7 @@
 #include "cmodel/util/alloc.h"
 #include "cmodel/util/text.h"
 #include "sim/common/files.h"
+#include "sim/common/launch_list.h"
 #include "tb/board/board.h"
 #include "tb/waves/layout.h"
 
@@ -41,7 +42,15 @@ static const option_t table[] = {
     {"--rtl", "DIR", TEXT, AT(rtl_dir), 0, 0,
      "build this edited copy of rtl/; --engine rtl checks its results against func"},
     {"--threads", "N", NUMBER, AT(threads), 1, UINT32_MAX,
-     "host threads that share the SMs (default 1); results do not depend on it"},
+     "host threads that share the SMs (default 1), and func's blocks (default: all cores)"},
+    {"--sample", NULL, FLAG, AT(sample), 0, 0,
+     "time the first blocks of each launch, run the rest on func, and estimate"},
+    {"--sample-percent", "N", NUMBER, AT(sample_percent), 1, 100,
+     "the same, timing at least this share of the blocks (default 4)"},
+    {"--func", "LIST", TEXT, AT(untimed), 0, 0,
+     "run these launches on func: numbers from 1 and kernels, as in 2-5,init"},
+    {"--timed", "LIST", TEXT, AT(timed), 0, 0,
+     "time only these launches, and run the rest on func"},
     {"--max-cycles", "N", NUMBER, AT(max_cycles), 1, UINT64_MAX,
      "stop with status 124 after N cycles of all kernels together"},
     {"--stats", "F.json", TEXT, AT(stats), 0, 0, "write cycles and counters for each launch"},
@@ -296,7 +305,23 @@ static void check_outputs(const ws_options_t *options) {
   free(layout);
 }
 
+static void settle_shortcuts(ws_options_t *options) {
+  enum { USUAL_SAMPLE_PERCENT = 4 };
+  if (options->sample && !options->sample_percent) options->sample_percent = USUAL_SAMPLE_PERCENT;
+  if (options->timed && options->untimed)
+    ws_die(WS_STATUS_USAGE, "--timed and --func are each other's opposite; give one of them");
+  if (options->timed) ws_launch_list_check("--timed", options->timed);
+  if (options->untimed) ws_launch_list_check("--func", options->untimed);
+  if (options->engine == WS_ENGINE_FUNC &&
+      (options->sample_percent || options->timed || options->untimed))
+    ws_die(WS_STATUS_USAGE, "%s says what to time, and --engine func times nothing; leave one out",
+           options->timed     ? "--timed"
+           : options->untimed ? "--func"
+                              : "--sample");
+}
+
 void ws_options_settle(ws_options_t *options) {
+  settle_shortcuts(options);
   settle_board(options);
   bool needs_rtl = options->rtl_dir || !ws_set_is_empty(&options->rtl_sms);
   if (options->engine == WS_ENGINES)

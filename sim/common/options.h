@@ -27,7 +27,10 @@ typedef struct {
   bool no_replay;
   const char *report, *konata, *perfetto;
   bool check, cold, program_status, quiet, resources, unoptimised;
-  ws_words_t environment; // holds the strings that came from there
+  const char *untimed, *timed; // lists of launches, or NULL
+  bool sample;
+  uint64_t sample_percent; // 0 for no sampling, once settled
+  ws_words_t environment;  // holds the strings that came from there
 } ws_options_t;
 
 // Every function here reports a mistake, and exits with WS_STATUS_USAGE.

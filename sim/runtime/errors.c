@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cmodel/util/alloc.h"
+#include "sim/runtime/progress.h"
 #include "sim/runtime/runtime.h"
 
 enum { MOST_WARNINGS = 10 };

@@ -10,8 +10,10 @@
 #include "sim/runtime/limits.h"
 #include "sim/runtime/print.h"
 #include "sim/runtime/profiling.h"
+#include "sim/runtime/progress.h"
 #include "sim/runtime/queue.h"
 #include "sim/runtime/stats.h"
+#include "sim/runtime/timing.h"
 
 // Our frames are larger than NVIDIA's, so a stack that is enough on a GPU needs this much more.
 enum { STACK_FACTOR = 4, STACK_ALIGN = 16 };
@@ -61,6 +63,7 @@ static void submit(ws_work_t *work) {
   kernel->launch.new_code = !kernel->image->launched;
   kernel->image->launched = true;
   ws_profiling_note_start();
+  if (ws_runtime.options.check) ws_progress_hide(); // its findings come next
   ws_device_submit(ws_runtime.device, &kernel->launch);
   ws_debugger_note_launch(kernel->function, &kernel->launch);
 }
@@ -106,6 +109,7 @@ static void conclude(ws_work_t *work) {
   if (!work->launch) return;
   work->launch = NULL;
   settle_counters(&kernel->launch);
+  ws_timing_note_end(&kernel->launch);
   ws_stats_add(kernel->function, &kernel->launch);
   ws_profiling_note_launch(&kernel->launch);
   ws_print_collect(kernel->print_buffer);
@@ -219,6 +223,7 @@ static void issue(ws_function_t *function, const cudaLaunchConfig_t *config, ws_
       .carveout = ws_carveout(function),
       .local_bytes = local_bytes_of(&symbol->kernel),
   };
+  ws_timing_choose(&kernel->launch);
   copy_params(kernel->params, &symbol->kernel, arguments);
   ws_queue_add(&kernel->work, ws_in_stream(config->stream));
 }

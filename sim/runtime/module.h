@@ -37,6 +37,7 @@ typedef struct {
   ws_cluster_wishes_t cluster;
   char *short_name; // made when it is first needed
   uint64_t launches, cycles, warp_instructions;
+  bool estimated; // those cycles are
 } ws_function_t;
 
 typedef struct {

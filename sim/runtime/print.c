@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/compiler/device_abi.h"
+#include "sim/runtime/progress.h"
 
 // Our records hold their strings, where CUDA's hold pointers, so they need more room.
 enum { ROOM_FACTOR = 8, MOST_ROOM = 1 << 30, ITEM = 8, MOST_HELD = 16 << 20 };
@@ -169,6 +170,7 @@ void ws_print_collect(uint64_t buffer) {
 }
 
 void ws_print_flush(void) {
+  ws_progress_hide();
   if (!held) return;
   if (fclose(held) == 0) fwrite(held_text, 1, held_size, stdout);
   fflush(stdout);

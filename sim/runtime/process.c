@@ -18,6 +18,7 @@
 #include "sim/runtime/heap.h"
 #include "sim/runtime/print.h"
 #include "sim/runtime/profiling.h"
+#include "sim/runtime/progress.h"
 #include "sim/runtime/queue.h"
 #include "sim/runtime/stats.h"
 #include "tb/board/board.h"
@@ -115,6 +116,7 @@ _Noreturn static void die_of(int number) {
 
 void ws_heed_signals(void) {
   if (!stop_signal) return;
+  ws_progress_hide();
   fprintf(stderr, "warpstep: stopped by a signal (%s)\n", strsignal(stop_signal));
   ws_queue_abandon();
   finish();
@@ -227,6 +229,8 @@ void ws_start_device(void) {
                                 .out_dir = options->out_dir,
                                 .trace = ws_profiling_trace(),
                                 .repeat = ws_runtime.repeat};
+  device.some_untimed = options->timed || options->untimed;
+  device.sample_percent = (uint32_t)options->sample_percent;
   device.timeline = ws_debugger_timeline();
   static ws_failure_t failure;
   ws_runtime.device = ws_device_create(&device, &failure);

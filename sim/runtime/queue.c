@@ -5,12 +5,14 @@
 
 #include "sim/runtime/debug/debugger.h"
 #include "sim/runtime/print.h"
+#include "sim/runtime/progress.h"
 
 enum {
   MOST_QUEUED = 1024, // a program that issues more waits, as it does on a GPU
   // Cycles between looks at signals: a fraction of a second on each engine.
   RTL_SLICE = 256,
   C_SLICE = 16384,
+  SMS_PER_SLICE = 24, // with more, it is shorter
   // A poll advances by the first of these, and by an eighth more each time, because a program may
   // sleep between polls for as long as a real GPU would need.
   LEAST_POLL = 1000,
@@ -106,11 +108,18 @@ static void settle(void) {
 
 static bool is_paused(void) { return host_functions && milliseconds() < pause_end; }
 
+static void show_progress(void) {
+  const ws_work_t *work = first;
+  while (work && !work->launch) work = work->next;
+  if (work && !ws_debugger_timeline()) ws_progress_update(work->launch);
+}
+
 // Moves the clock by at most `cycles`, and no further than the next end of a piece of work.
 // Returns how far, or 0 if only a host function can make anything happen.
 static uint64_t step(uint64_t cycles) {
   ws_engine_e engine = ws_runtime.options.engine;
   uint64_t slice = engine == WS_ENGINE_RTL || engine == WS_ENGINE_LOCKSTEP ? RTL_SLICE : C_SLICE;
+  slice /= 1 + ws_runtime.options.sms / SMS_PER_SLICE;
   uint64_t now = ws_queue_now(), next = kernels ? now + slice : UINT64_MAX;
   for (const ws_work_t *work = first; work; work = work->next)
     if (work->started && work->kind == WS_WORK_TIMED && work->due < next) next = work->due;
@@ -119,6 +128,7 @@ static uint64_t step(uint64_t cycles) {
 
   const ws_failure_t *failure = kernels ? ws_debugger_advance(cycles) : NULL;
   if (!kernels) skipped += cycles;
+  show_progress();
   retire_ended();
   if (failure) ws_launch_failed(failure);
   settle();

@@ -7,6 +7,7 @@
 #include "sim/common/files.h"
 #include "sim/report/verdict.h"
 #include "sim/runtime/profiling.h"
+#include "sim/runtime/timing.h"
 #include "tb/board/board.h"
 #include "tb/counter_names.h"
 #include "tb/escape.h"
@@ -21,9 +22,12 @@ typedef struct {
 static record_t *records; // kept only for --stats
 static size_t record_count;
 static uint64_t launches, warp_instructions, thread_instructions;
+static bool estimated;
 
 void ws_stats_add(ws_function_t *function, const ws_launch_t *launch) {
   uint64_t instructions = launch->counters[WS_DEVICE_COUNTER_WARP_INSTRUCTIONS];
+  function->estimated |= launch->estimated;
+  estimated |= launch->estimated;
   function->launches++;
   function->cycles += launch->cycles;
   function->warp_instructions += instructions;
@@ -40,9 +44,10 @@ static void print_count(uint64_t count, const char *one, const char *many, const
   fprintf(stderr, "%" PRIu64 " %s%s", count, count == 1 ? one : many, after);
 }
 
-static void print_cost(uint64_t count, uint64_t cycles, uint64_t instructions) {
+static void print_cost(uint64_t count, uint64_t cycles, bool is_estimate, uint64_t instructions) {
   print_count(count, "launch", "launches", ", ");
-  if (ws_runtime.options.engine != WS_ENGINE_FUNC) print_count(cycles, "cycle", "cycles", ", ");
+  if (ws_runtime.options.engine != WS_ENGINE_FUNC)
+    print_count(cycles, "cycle", "cycles", is_estimate ? " (an estimate), " : ", ");
   print_count(instructions, "warp instruction", "warp instructions", "");
 }
 
@@ -69,7 +74,8 @@ static void list_kernels(void) {
     fputs("  ", stderr);
     ws_put_escaped(stderr, (ws_text_t){name, strnlen(name, SUMMARY_NAME)}, WS_AS_PLAIN);
     fputs(strlen(name) > SUMMARY_NAME ? "...: " : ": ", stderr);
-    print_cost(function->launches, function->cycles, function->warp_instructions);
+    print_cost(function->launches, function->cycles, function->estimated,
+               function->warp_instructions);
     fputc('\n', stderr);
     ws_profiling_print_verdict(name);
   }
@@ -79,9 +85,10 @@ void ws_stats_summarise(const ws_device_totals_t *totals) {
   const ws_options_t *options = &ws_runtime.options;
   fprintf(stderr, "warpstep: %s, %s, ", ws_engine_name(options->engine), options->config_name);
   print_count(options->sms, "SM", "SMs", ": ");
-  print_cost(launches, totals->cycles, warp_instructions);
+  print_cost(launches, totals->cycles, estimated, warp_instructions);
   fprintf(stderr, ", %s in %.2f s\n", ws_runtime.board ? "run" : "simulated", totals->wall_seconds);
   list_kernels();
+  ws_timing_summarise();
   if (ws_runtime.board) ws_link_summarise(&ws_runtime.board->link);
   if (options->check) {
     fputs("  --check: ", stderr);
@@ -110,6 +117,10 @@ static void put_seconds(FILE *out, const char *key, double seconds, const char *
   fprintf(out, "\"%s\": %" PRIu64 ".%06" PRIu64 "%s", key, micro / 1000000, micro % 1000000, after);
 }
 
+static void put_flag(FILE *out, const char *key, bool value, const char *after) {
+  fprintf(out, "\"%s\": %s%s", key, value ? "true" : "false", after);
+}
+
 static void put_dim(FILE *out, const char *key, const uint32_t dim[3]) {
   fprintf(out, "\"%s\": [%u, %u, %u], ", key, dim[0], dim[1], dim[2]);
 }
@@ -135,7 +146,9 @@ static void put_launch(FILE *out, const record_t *record) {
   put_number(out, "local_bytes", launch->local_bytes, ",\n     ");
   put_verdict(out, launch);
   put_number(out, "start_cycle", launch->start_cycle, ", ");
-  fprintf(out, "\"overlapped\": %s, ", launch->overlapped ? "true" : "false");
+  put_flag(out, "overlapped", launch->overlapped, ", ");
+  put_flag(out, "estimated", launch->estimated, ", ");
+  put_number(out, "timed_blocks", launch->timed_blocks, ", ");
   put_number(out, "cycles", launch->cycles, ", ");
   put_number(out, "warp_instructions", launch->counters[WS_DEVICE_COUNTER_WARP_INSTRUCTIONS],
              ",\n     \"counters\": {");
@@ -155,6 +168,7 @@ bool ws_stats_write(const char *path, const ws_device_totals_t *totals) {
   put_text(out, "config", ws_runtime.options.config_name, next);
   put_number(out, "sms", ws_runtime.options.sms, next);
   put_number(out, "cycles", totals->cycles, next);
+  put_flag(out, "estimated", estimated, next);
   put_number(out, "warp_instructions", warp_instructions, next);
   put_number(out, "thread_instructions", thread_instructions, next);
   put_number(out, "cycles_compared", totals->cycles_compared, next);

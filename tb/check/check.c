@@ -65,7 +65,7 @@ bool ws_check_launch(ws_check_t *check) {
   ws_func_observe(func, (ws_func_observer_t){on_access, on_sync, check});
   uint64_t limit = session->options.max_cycles ? session->options.max_cycles : UINT64_MAX;
   bool faulted = ws_func_run(func, limit) == WS_FUNC_FAULT;
-  if (faulted) ws_fail_func_fault(session, func);
+  if (faulted) ws_heed_func_status(session, func, WS_FUNC_FAULT);
   ws_func_free(func);
   ws_check_undo(check, !faulted);
   while (check->block_count) free_block(check->blocks[--check->block_count]);

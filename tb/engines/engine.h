@@ -1,5 +1,5 @@
-// What the device needs of an engine. There are three kinds: the interpreter, a chip of timed SMs,
-// and a board.
+// What the device needs of an engine. There are four kinds: the interpreter, a chip of timed SMs,
+// a hybrid of those two, and a board.
 #ifndef WS_TB_ENGINE_H
 #define WS_TB_ENGINE_H
 
@@ -47,6 +47,6 @@ static inline bool ws_is_hang(ws_failure_e kind) {
   return kind == WS_FAILURE_DEADLOCK || kind == WS_FAILURE_CYCLE_LIMIT;
 }
 
-extern const ws_engine_ops_t ws_func_engine, ws_gpc_engine, ws_board_engine;
+extern const ws_engine_ops_t ws_func_engine, ws_gpc_engine, ws_hybrid_engine, ws_board_engine;
 
 #endif

@@ -37,8 +37,11 @@ static void destroy(void *self) {
   free(engine);
 }
 
-ws_func_t *ws_func_for_launch_in(const ws_session_t *session, ws_func_memory_t memory) {
-  const ws_launch_t *launch = session->launch;
+ws_func_memory_t ws_func_memory_of(ws_store_t *memory) {
+  return (ws_func_memory_t){find_region, memory};
+}
+
+ws_func_launch_t ws_func_launch_of(const ws_launch_t *launch, const ws_device_options_t *options) {
   ws_func_launch_t grid = {
       .pc = (uint32_t)launch->pc,
       .const_base = {launch->const_base[0], launch->const_base[1]},
@@ -46,24 +49,34 @@ ws_func_t *ws_func_for_launch_in(const ws_session_t *session, ws_func_memory_t m
       .shared_bytes = launch->shared_bytes,
       .carveout = launch->carveout,
       .local_bytes = launch->local_bytes,
-      .window = (uint16_t)(session->options.memory->window_base >> 32),
-      .sms = session->options.sms,
-      .clock = session->totals.cycles,
+      .window = (uint16_t)(options->memory->window_base >> 32),
+      .sms = options->sms,
   };
   memcpy(grid.grid_dim, launch->grid_dim, sizeof grid.grid_dim);
   memcpy(grid.cluster_dim, launch->cluster_dim, sizeof grid.cluster_dim);
   memcpy(grid.block_dim, launch->block_dim, sizeof grid.block_dim);
+  return grid;
+}
+
+ws_func_t *ws_func_for_launch_in(const ws_session_t *session, ws_func_memory_t memory) {
+  ws_func_launch_t grid = ws_func_launch_of(session->launch, &session->options);
+  grid.clock = session->totals.cycles;
   return ws_func_start(&session->config, &grid, memory);
 }
 
 ws_func_t *ws_func_for_launch(const ws_session_t *session) {
-  return ws_func_for_launch_in(session, (ws_func_memory_t){find_region, session->options.memory});
+  return ws_func_for_launch_in(session, ws_func_memory_of(session->options.memory));
 }
 
-void ws_fail_func_fault(ws_session_t *session, const ws_func_t *func) {
+bool ws_heed_func_status(ws_session_t *session, const ws_func_t *func, ws_func_status_e status) {
+  if (status == WS_FUNC_DEADLOCK)
+    return ws_failure_start(&session->failure, WS_FAILURE_DEADLOCK,
+                            "kernel %s is in deadlock: no warp can go on", session->launch->name);
+  if (status != WS_FUNC_FAULT) return true;
   ws_func_fault_t fault = ws_func_fault(func);
   ws_fault_site_t site = {fault.fault, fault.pc, fault.address, fault.block, fault.thread, 0};
   ws_fail_fault(&session->failure, session->launch, session->options.memory, &site);
+  return false;
 }
 
 static bool start(void *self) {
@@ -85,15 +98,14 @@ static bool run(void *self, uint64_t until) {
   engine_t *engine = self;
   ws_session_t *session = engine->session;
   ws_func_status_e status = ws_func_run(engine->func, until);
-  session->totals.cycles = ws_func_progress(engine->func).clock;
+  ws_func_progress_t progress = ws_func_progress(engine->func);
+  session->totals.cycles = progress.clock;
+  session->launch->blocks_started = progress.blocks_started;
+  session->launch->blocks_ended = progress.blocks_ended;
   session->launch->cycles = session->totals.cycles - session->launch->start_cycle;
   session->launch->done = status == WS_FUNC_DONE;
   if (session->launch->done) end_launch(engine);
-  if (status == WS_FUNC_DEADLOCK)
-    return ws_failure_start(&session->failure, WS_FAILURE_DEADLOCK,
-                            "kernel %s is in deadlock: no warp can go on", session->launch->name);
-  if (status == WS_FUNC_FAULT) ws_fail_func_fault(session, engine->func);
-  return status != WS_FUNC_FAULT;
+  return ws_heed_func_status(session, engine->func, status);
 }
 
 static void add_wait(ws_failure_t *failure, const ws_func_waiter_t *waiter) {
@@ -108,17 +120,17 @@ static void add_wait(ws_failure_t *failure, const ws_func_waiter_t *waiter) {
   }
 }
 
-static void describe_warps(const engine_t *engine) {
-  ws_failure_t *failure = &engine->session->failure;
+void ws_describe_func_warps(ws_session_t *session, const ws_func_t *func) {
+  ws_failure_t *failure = &session->failure;
   ws_func_waiter_t waiters[WS_WARPS_DESCRIBED];
-  uint32_t count = ws_func_waiters(engine->func, waiters, WS_WARPS_DESCRIBED);
+  uint32_t count = ws_func_waiters(func, waiters, WS_WARPS_DESCRIBED);
   for (uint32_t i = 0; i < count && i < WS_WARPS_DESCRIBED; i++) {
     const ws_func_waiter_t *w = &waiters[i];
     ws_failure_add(failure, "  block (%u, %u, %u), warp %u, threads 0x%08x: ", w->block[0],
                    w->block[1], w->block[2], w->warp, w->threads);
     add_wait(failure, w);
     ws_failure_add(failure, "\n    ");
-    ws_failure_add_instruction(failure, engine->session->launch, w->pc);
+    ws_failure_add_instruction(failure, session->launch, w->pc);
   }
   if (count > WS_WARPS_DESCRIBED)
     ws_failure_add(failure, "  and %u more\n", count - WS_WARPS_DESCRIBED);
@@ -127,7 +139,8 @@ static void describe_warps(const engine_t *engine) {
 static void abandon(void *self) {
   engine_t *engine = self;
   if (!engine->func) return;
-  if (ws_is_hang(engine->session->failure.kind)) describe_warps(engine);
+  if (ws_is_hang(engine->session->failure.kind))
+    ws_describe_func_warps(engine->session, engine->func);
   end_launch(engine);
 }
 

@@ -180,7 +180,7 @@ static void take_report(ws_distributor_t *d, uint32_t sm, uint64_t now) {
     port->busy &= ~ws_bit(tag);
     ws_load_remove(&port->load, d->options->config, &grid->demand);
     grid->resident[sm]--;
-    grid->unfinished--;
+    d->unfinished += ws_grid_end_block(grid);
     d->unfinished--;
     d->stuck = false;
   }

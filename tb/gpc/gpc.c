@@ -9,7 +9,7 @@
 enum {
   // The counters are read this often, which is far from wrapping. If neither an instruction nor a
   // request has moved from one reading to the next, nothing ever will.
-  READING_INTERVAL = 1 << 14,
+  READING_INTERVAL = WS_READING_INTERVAL,
   READING_LIMIT = 1 << 10, // cycles; only a broken counter port takes longer
   READING_PHASE = READING_INTERVAL - READING_LIMIT,
   WATCHED_CYCLES = 1 << 10, // after a hang: long enough to see a running warp dispatch

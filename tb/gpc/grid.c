@@ -82,6 +82,38 @@ static bool share_out(ws_grid_t *grid, const ws_launch_t *launch,
   return true;
 }
 
+// ---- A sample: the first blocks of a grid ----
+
+// It must fill the chip for three readings of the counters.
+enum { LEAST_SAMPLE_CYCLES = 3 * WS_READING_INTERVAL };
+
+// Whole waves are held back, so that the sample's last wave is as full as the grid's.
+static void choose_sample(ws_grid_t *grid, const ws_device_options_t *options) {
+  grid->wave = chip_holds(grid, options, grid->blocks_per_sm);
+  uint64_t least = grid->blocks / 100 * options->sample_percent +
+                   grid->blocks % 100 * options->sample_percent / 100;
+  if (least < grid->wave) least = grid->wave;
+  if (options->sample_percent && least < grid->blocks)
+    grid->held_back = (grid->blocks - least) / grid->wave * grid->wave;
+  grid->blocks -= grid->held_back;
+}
+
+uint64_t ws_grid_end_block(ws_grid_t *grid) {
+  ws_launch_t *launch = grid->launch;
+  launch->blocks_ended++;
+  grid->unfinished--;
+  if (grid->unsent || !grid->held_back) return 0;
+  launch->draining = launch->cycles > LEAST_SAMPLE_CYCLES;
+  if (launch->draining) return 0;
+  grid->held_back -= grid->wave;
+  grid->unsent += grid->wave;
+  grid->unfinished += grid->wave;
+  launch->timed_blocks = grid->blocks += grid->wave;
+  return grid->wave;
+}
+
+// ---- Opening, and the order of the blocks ----
+
 bool ws_grid_open(ws_grid_t *grid, ws_launch_t *launch, const ws_device_options_t *options,
                   ws_failure_t *failure) {
   *grid = (ws_grid_t){.block = common_fields(launch, options->memory),
@@ -96,10 +128,11 @@ bool ws_grid_open(ws_grid_t *grid, ws_launch_t *launch, const ws_device_options_
     grid->cluster_size *= grid->cluster_dim[axis];
     grid->blocks *= launch->grid_dim[axis];
   }
-  grid->unsent = grid->unfinished = grid->blocks;
   if (!share_out(grid, launch, options, failure) ||
       !provide_local_memory(grid, launch, options, failure))
     return false;
+  choose_sample(grid, options);
+  launch->timed_blocks = grid->unsent = grid->unfinished = grid->blocks;
   grid->launch = launch;
   return true;
 }
@@ -113,6 +146,7 @@ launch_t ws_grid_next_block(ws_grid_t *grid, uint32_t rank, uint32_t sm) {
     block.block_id[axis] = grid->corner[axis] + rest % grid->cluster_dim[axis];
 
   grid->unsent--;
+  grid->launch->blocks_started++;
   for (int axis = 0; axis < 3 && rank == block.cluster_last; axis++) {
     grid->corner[axis] += grid->cluster_dim[axis];
     if (grid->corner[axis] < grid->launch->grid_dim[axis]) break;

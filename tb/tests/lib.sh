@@ -55,6 +55,12 @@ expect_in() {
   done
 }
 
+# await FILE TEXT: waits for another process to write it there, for up to five minutes.
+await() {
+  local tries=0
+  until grep -qsF -- "$2" "$1"; do ((tries++ < 3000)) && sleep 0.1 || return; done
+}
+
 expect_out() { expect_in "$tmp/out" "$@"; }
 expect_err() { expect_in "$tmp/err" "$@"; }
 

@@ -10,7 +10,7 @@ store=$(line_of 'data[i] = sum') read=$(line_of 'int sum = tile')
 # debug STATUS 'COMMAND; ...' [WORD...]: leaves the transcript in $tmp/err, with single spaces.
 debug() {
   tr ';' '\n' <<<"$2" >"$tmp/commands"
-  expect_status "$1" warpstep debug -x "$tmp/commands" "$program" "${@:3}" <<<5
+  expect_status "$1" warpstep debug --out "$tmp" -x "$tmp/commands" "$program" "${@:3}" <<<5
   sed -i 's/  */ /g' "$tmp/err"
 }
 
@@ -111,16 +111,16 @@ a_file_of_commands_may_come_from_windows() {
   expect_err "use model or lockstep"
 }
 
-# await TEXT: until the terminal has shown it.
-await() {
-  local tries=0
-  until grep -qsF -- "$1" "$tmp/screen"; do ((tries++ < 3000)) && sleep 0.1 || return; done
+type_at_the_terminal() {
+  await "$tmp/screen" "(warpstep) " && printf 'cycle 5\n\nnonsense\ncontinue\n'
+  await "$tmp/screen" "no \"nonsense\"" && sleep 1 && printf '\003'
+  await "$tmp/screen" Interrupted && printf 'quit\n'
 }
 
-type_at_the_terminal() {
-  await "(warpstep) " && printf 'cycle 5\n\nnonsense\ncontinue\n'
-  await "no \"nonsense\"" && sleep 1 && printf '\003'
-  await Interrupted && printf 'quit\n'
+a_launch_on_func_is_passed_over() {
+  debug 0 'break scale; run; print $arg1; print $arg0[70]' --timed 2
+  expect_err '$arg1 = 1' '$arg0[70] = 4597'
+  expect_out "total 33017"
 }
 
 a_terminal_repeats_and_interrupts() {
@@ -138,4 +138,5 @@ check expressions_are_c
 check a_fault_stops_at_its_instruction
 check a_hang_stops_and_the_history_is_bounded
 check a_file_of_commands_may_come_from_windows
+check a_launch_on_func_is_passed_over
 check a_terminal_repeats_and_interrupts

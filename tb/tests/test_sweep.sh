@@ -27,8 +27,8 @@ rows_equal_single_runs() {
 
 a_bad_point_loses_no_others() {
   echo 5 >"$tmp/input"
-  expect_status 7 warpstep sweep --sms 1..4,6 --keep "$tmp/kept" --csv "$tmp/t.csv" "${moods[@]}" \
-    <"$tmp/input"
+  expect_status 7 warpstep sweep --sms 1..4,6 --keep "$tmp/kept" --csv "$tmp/t.csv" --out "$tmp" \
+    "${moods[@]}" <"$tmp/input"
   expect_equal results "$(column_of "$tmp/t.csv" 2)" "ok failed failed failed ok"
   expect_equal statuses "$(column_of "$tmp/t.csv" 3)" "0 7 134 123 0"
   expect_in "$tmp/t.csv" "exited with status 7" "died of a signal" "kernel scale faulted" ,differs,
@@ -38,7 +38,8 @@ a_bad_point_loses_no_others() {
   expect_in "$tmp/t.csv" "5,timeout,124"
   expect_status 125 warpstep sweep --set banks=3,4 --csv "$tmp/t.csv" "${scale[@]}"
   expect_equal results "$(column_of "$tmp/t.csv" 2)" "invalid ok"
-  expect_status 124 warpstep sweep --set banks=2..8 --max-cycles 9 --csv "$tmp/t.csv" "${scale[@]}"
+  expect_status 124 warpstep sweep --set banks=2..8 --max-cycles 9 --csv "$tmp/t.csv" --out "$tmp" \
+    "${scale[@]}"
   expect_equal rows "$(column_of "$tmp/t.csv" 1,2)" "2,hang 4,hang 8,hang"
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/common/files.h"
+#include "sim/common/launch_list.h"
 #include "sim/runtime/debug/state.h"
 
 // The image after this one, or for NULL the first. The kernels of a module are registered together.
@@ -65,14 +66,10 @@ ws_spot_t ws_spot_with_line(void) {
 
 // ---- From locations to pcs ----
 
-// A name without its template arguments stands for every instance, and likewise for namespaces.
 static bool is_named(const ws_symbol_t *symbol, const char *name) {
   if (!ws_symbol_is_code(symbol)) return false;
   char *plain = ws_demangle(symbol->name);
-  bool named = strcmp(symbol->name, name) == 0 || strcmp(plain, name) == 0;
-  plain[strcspn(plain, "<")] = '\0';
-  named |= strcmp(plain, name) == 0 ||
-           (strrchr(plain, ':') && strcmp(strrchr(plain, ':') + 1, name) == 0);
+  bool named = strcmp(symbol->name, name) == 0 || ws_names_kernel(ws_text(name), plain);
   free(plain);
   return named;
 }

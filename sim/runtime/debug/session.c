@@ -89,7 +89,7 @@ ws_timeline_t *ws_debugger_timeline(void) { return ws_debug.timeline; }
 
 void ws_debugger_end(void) {
   if (!session.attached) return;
-  ws_say(session.greeted ? "The program has ended.\n" : "The program launched no kernel.\n");
+  ws_say(session.greeted ? "The program has ended.\n" : "The program launched no timed kernel.\n");
   if (session.next < session.script.count)
     ws_say("The commands from %s on were not run.\n", session.script.items[session.next]);
 }
@@ -192,7 +192,7 @@ static void forget_launches(uint64_t ended_by) {
 
 // While the device is idle the host changes memory unseen, so the history starts again after that.
 void ws_debugger_note_launch(const ws_function_t *function, const ws_launch_t *launch) {
-  if (!session.attached) return;
+  if (!session.attached || launch->untimed) return;
   uint64_t now = ws_device_totals(ws_runtime.device).cycles;
   if (is_idle()) {
     ws_timeline_restart(ws_debug.timeline, now);
@@ -266,7 +266,7 @@ static void greet(void) {
 }
 
 const ws_failure_t *ws_debugger_advance(uint64_t cycles) {
-  if (!session.attached) return ws_device_advance(ws_runtime.device, cycles);
+  if (!session.attached || is_idle()) return ws_device_advance(ws_runtime.device, cycles);
   session.has_turn = true;
   ws_debug.failure =
       ws_device_advance(ws_runtime.device, cycles < SLICE_CYCLES ? cycles : SLICE_CYCLES);

@@ -5,7 +5,10 @@
 
 #include "sim/runtime/debug/state.h"
 
+static bool has_moved;
+
 static ws_motion_t motion_from_here(ws_goal_kind_e goal, uint64_t count) {
+  has_moved = true;
   ws_motion_t motion = {goal, count, .start = ws_debug.cycle, .from = ws_spot_here()};
   ws_warp_t warp;
   motion.has_warp = ws_focus(&warp);
@@ -35,7 +38,7 @@ bool ws_do_step(const ws_request_t *request) { return go(request, WS_GO_BY_LINE)
 bool ws_do_next(const ws_request_t *request) { return go(request, WS_GO_OVER_CALLS); }
 
 bool ws_do_run(const ws_request_t *request) {
-  if (ws_debug.cycle == 0) return go(request, WS_GO_ON);
+  if (!has_moved) return go(request, WS_GO_ON);
   return ws_reject("the program is running, and cannot be started again; `continue` goes on, and "
                    "`goto %" PRIu64 "` goes back as far as can be",
                    ws_timeline_first(ws_debug.timeline));
