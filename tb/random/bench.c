@@ -44,15 +44,16 @@ bool ws_bench_open(ws_bench_t *bench, ws_device_options_t options, ws_failure_t 
                                .sms = options.sms};
   bench->reference = ws_device_create(&plain, failure);
   if (bench->reference) bench->device = ws_device_create(&options, failure);
-  if (!bench->device) ws_bench_close(bench);
+  if (!bench->device) ws_bench_close(bench, failure);
   return bench->device;
 }
 
-void ws_bench_close(ws_bench_t *bench) {
-  ws_device_destroy(bench->device);
+bool ws_bench_close(ws_bench_t *bench, ws_failure_t *failure) {
+  bool complete = !bench->device || ws_device_finish(bench->device, failure);
   ws_device_destroy(bench->reference);
   if (bench->memory) ws_store_destroy(bench->memory);
   *bench = (ws_bench_t){0};
+  return complete;
 }
 
 // ---- A kernel in memory ----

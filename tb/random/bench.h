@@ -31,7 +31,8 @@ typedef struct {
 
 // It provides the options' memory. Returns false, and fills in the failure, if it cannot.
 bool ws_bench_open(ws_bench_t *bench, ws_device_options_t options, ws_failure_t *failure);
-void ws_bench_close(ws_bench_t *bench);
+// Returns false, and fills in the failure, if the waveform cannot be completed.
+bool ws_bench_close(ws_bench_t *bench, ws_failure_t *failure);
 
 // With a `max_cycles` of 0, the limit follows from the kernel's length on func.
 ws_outcome_t ws_bench_run(ws_bench_t *bench, const ws_random_kernel_t *kernel, uint64_t max_cycles);

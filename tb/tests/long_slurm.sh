@@ -48,7 +48,8 @@ start() {
 
 # eventually COMMAND...: within two minutes.
 eventually() {
-  for _ in {1..120}; do
+  local deadline=$((SECONDS + 120))
+  while ((SECONDS < deadline)); do
     "$@" && return
     sleep 1
   done
@@ -66,6 +67,7 @@ stop_cluster() {
 kill_shard() { scancel --name=warpstep-fuzz; }
 
 ip link set lo up
+ip address add 127.0.0.2/8 dev lo # with 127.0.0.1 alone, getaddrinfo takes IPv4 to be absent
 configure
 trap 'status=$?; stop_cluster; exit $((status || failures))' EXIT
 start munged --foreground --key-file="$cluster/key" --socket="$cluster/socket" \

@@ -28,6 +28,7 @@ static void print_help(void) {
       "                      `random` is 1..2, or on the model a new one for each 32\n"
       "  --set KEY=VALUE     change one setting; may be repeated\n"
       "  --engine NAME       lockstep (default), rtl, or model, which builds nothing\n"
+      "  --rtl DIR           build this edited copy of rtl/\n"
       "  --sms N, --stalls PERCENT\n"
       "                      fix these, which are otherwise drawn at random\n"
       "  --length N          the mean of a program's warp instructions (default 2000)\n"
@@ -36,7 +37,8 @@ static void print_help(void) {
       "  --keep-going        go on after a failure\n"
       "  --no-shrink         save a failing program as it is\n"
       "  --program F.wsa     run this in place of the program of the one seed\n"
-      "  --wave F.fst        write a waveform of the one seed\n"
+      "  --wave F.fst        a waveform of the one seed; --wave-probes and the like work as in "
+      "run\n"
       "  --out DIR           where failures leave files (default warpstep-out)\n"
       "  --stats F.json      write the summary's figures\n\n"
       "The exit status is 0, or that of the first failure:\n"
@@ -85,10 +87,12 @@ static size_t take(ws_fuzz_request_t *r, char **words) {
   if (!used) used = take_flag(*words, "--keep-going", &r->keep_going);
   if (!used) used = take_flag(*words, "--no-shrink", &r->no_shrink);
   if (!used &&
-      is_option(*words, "--config --set --engine --sms --stalls --max-cycles --wave --out --stats"))
+      is_option(*words, "--config --set --engine --rtl --sms --stalls --max-cycles --out --stats "
+                        "--wave --wave-cycles --wave-sms --wave-blocks --wave-probes"))
     used = ws_options_take(&r->options, words);
   if (!used) ws_die(WS_STATUS_USAGE, "unexpected %s; `warpstep fuzz --help` says more", *words);
-  if (is_option(*words, "--set --engine --sms --stalls --max-cycles --length --chained --cuda"))
+  if (is_option(*words,
+                "--set --engine --rtl --sms --stalls --max-cycles --length --chained --cuda"))
     for (size_t i = 0; i < used; i++) ws_words_add(&r->repeated, words[i]);
   return used;
 }
@@ -113,7 +117,7 @@ static void settle(ws_fuzz_request_t *r) {
     ws_die(WS_STATUS_USAGE, "--cuda takes none of --program, --wave, --chained and --length");
   if (!r->length) r->length = WS_RANDOM_LENGTH;
   if (r->options.engine == WS_ENGINES)
-    r->options.engine = r->cuda ? WS_ENGINE_FUNC : WS_ENGINE_LOCKSTEP;
+    r->options.engine = r->cuda && !r->options.rtl_dir ? WS_ENGINE_FUNC : WS_ENGINE_LOCKSTEP;
   if (r->options.engine == WS_ENGINE_FUNC && !r->cuda)
     ws_die(WS_STATUS_USAGE, "func is what the others are compared with; use --engine lockstep, "
                             "rtl or model");

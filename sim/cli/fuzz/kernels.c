@@ -66,6 +66,7 @@ static void add_run_options(ws_words_t *words, const batch_t *b, const variant_t
   add_words(words, variant->warpstep);
   ws_words_addf(words, "--engine=%s", ws_engine_name(given->engine));
   ws_words_addf(words, "--config=%s", config_file);
+  if (given->rtl_dir) ws_words_addf(words, "--rtl=%s", given->rtl_dir);
   if (given->sms != WS_FUZZ_DRAWN) ws_words_addf(words, "--sms=%" PRIu64, given->sms);
   if (given->stalls != WS_FUZZ_DRAWN) ws_words_addf(words, "--stalls=%" PRIu64, given->stalls);
 }

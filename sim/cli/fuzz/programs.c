@@ -20,8 +20,12 @@ typedef struct {
 static ws_device_options_t draw_device(const group_t *group, uint64_t number) {
   static const uint32_t sms[] = {1, 1, 1, 1, 1, 1, 2, 3}, stalls[] = {0, 0, 5, 10, 20, 30, 50, 75};
   const ws_options_t *given = &group->request->options;
-  ws_device_options_t options = {
-      .config = &group->config, .engine = given->engine, .seed = number, .wave = given->wave};
+  ws_device_options_t options = {.config = &group->config,
+                                 .engine = given->engine,
+                                 .seed = number,
+                                 .wave = given->wave,
+                                 .wave_options = given->wave_options,
+                                 .rtl_dir = given->rtl_dir};
   options.sms = sms[ws_random_below(&number, WS_COUNT_OF(sms))];
   options.stalls = stalls[ws_random_below(&number, WS_COUNT_OF(stalls))];
   if (given->sms != WS_FUZZ_DRAWN) options.sms = (uint32_t)given->sms;
@@ -38,6 +42,11 @@ static void open_bench(group_t *group, uint64_t seed) {
     ws_exit(failure.status);
   }
   group->opened_at = seed;
+}
+
+static void close_bench(group_t *group) {
+  static ws_failure_t failure;
+  if (!ws_bench_close(&group->bench, &failure)) ws_die(WS_STATUS_USAGE, "%s", failure.report);
 }
 
 // The launch stays the seed's, so the file's kernel must fit it.
@@ -128,7 +137,7 @@ static void run_seed(group_t *group, uint64_t seed, ws_fuzz_totals_t *totals) {
   if (outcome.verdict != WS_VERDICT_PASSED) {
     ws_fuzz_fail(totals, outcome.failure.status);
     report(group, &kernel, &outcome);
-    if (runs_in_place(r)) ws_bench_close(&group->bench);
+    if (runs_in_place(r)) close_bench(group);
   }
   ws_random_kernel_free(&kernel);
 }
@@ -139,6 +148,6 @@ void ws_fuzz_programs(const ws_fuzz_request_t *r, ws_range_t seeds, ws_fuzz_tota
   group.options = draw_device(&group, seeds.first / ws_fuzz_group(r));
   for (uint64_t seed = seeds.first; seed <= seeds.last && ws_fuzz_goes_on(r, totals); seed++)
     run_seed(&group, seed, totals);
-  ws_bench_close(&group.bench);
+  close_bench(&group);
   free(group.config_name);
 }
