@@ -34,7 +34,7 @@ typedef struct {
   bool probes_only;   // leaves out the RTL's other signals, which need a build of their own
 } ws_wave_options_t;
 
-typedef struct ws_timeline ws_timeline_t;
+typedef struct ws_journal ws_journal_t;
 
 // The device copies the options and the configuration. The strings and memory must outlive it.
 typedef struct {
@@ -61,7 +61,7 @@ typedef struct {
   bool against_func;      // check each launch's results
   struct ws_trace *trace; // watches the timed SMs (tb/trace/trace.h), or NULL
 
-  ws_timeline_t *timeline; // for the debugger, or NULL; every SM must have a C model
+  ws_journal_t *journal; // for the debugger, or NULL; every SM must have a C model
 
   // For a timed engine (docs/long-runs.md).
   bool some_untimed;       // launches may be `untimed`

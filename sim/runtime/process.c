@@ -231,7 +231,7 @@ void ws_start_device(void) {
                                 .repeat = ws_runtime.repeat};
   device.some_untimed = options->timed || options->untimed;
   device.sample_percent = (uint32_t)options->sample_percent;
-  device.timeline = ws_debugger_timeline();
+  device.journal = ws_debugger_journal();
   static ws_failure_t failure;
   ws_runtime.device = ws_device_create(&device, &failure);
   if (!ws_runtime.device) ws_die((ws_status_e)failure.status, "%s", failure.report);

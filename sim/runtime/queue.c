@@ -111,7 +111,7 @@ static bool is_paused(void) { return host_functions && milliseconds() < pause_en
 static void show_progress(void) {
   const ws_work_t *work = first;
   while (work && !work->launch) work = work->next;
-  if (work && !ws_debugger_timeline()) ws_progress_update(work->launch);
+  if (work && !ws_debugger_journal()) ws_progress_update(work->launch);
 }
 
 // Moves the clock by at most `cycles`, and no further than the next end of a piece of work.

@@ -2,11 +2,11 @@
 
 #include "cmodel/util/alloc.h"
 
-ws_cursor_t ws_cursor_make(const ws_timeline_t *timeline, const ws_config_t *config, uint32_t sm) {
-  return (ws_cursor_t){timeline, config, sm, .model = ws_alloc_aligned(1, sizeof(ws_sm_t))};
+ws_cursor_t ws_cursor_make(const ws_journal_t *journal, const ws_config_t *config, uint32_t sm) {
+  return (ws_cursor_t){journal, config, sm, .model = ws_alloc_aligned(1, sizeof(ws_sm_t))};
 }
 
-static void restore(ws_cursor_t *r, ws_timeline_snapshot_t snapshot) {
+static void restore(ws_cursor_t *r, ws_journal_snapshot_t snapshot) {
   r->cycle = snapshot.cycle;
   r->awake = true;
   *r->model = *snapshot.model;
@@ -15,10 +15,10 @@ static void restore(ws_cursor_t *r, ws_timeline_snapshot_t snapshot) {
 
 void ws_cursor_step(ws_cursor_t *r) {
   if (r->awake) {
-    ws_sm_tick(r->model, r->config, ws_timeline_input(r->timeline, r->sm, r->cycle));
+    ws_sm_tick(r->model, r->config, ws_journal_input(r->journal, r->sm, r->cycle));
     ws_sm_eval(r->model, r->config);
   }
-  ws_timeline_snapshot_t snapshot = ws_timeline_snapshot(r->timeline, r->sm, ++r->cycle);
+  ws_journal_snapshot_t snapshot = ws_journal_snapshot(r->journal, r->sm, ++r->cycle);
   if (!snapshot.model)
     r->awake = false;
   else if (!r->awake)
@@ -26,7 +26,7 @@ void ws_cursor_step(ws_cursor_t *r) {
 }
 
 void ws_cursor_seek(ws_cursor_t *r, uint64_t cycle) {
-  ws_timeline_snapshot_t snapshot = ws_timeline_snapshot(r->timeline, r->sm, cycle);
+  ws_journal_snapshot_t snapshot = ws_journal_snapshot(r->journal, r->sm, cycle);
   if (!snapshot.model) {
     r->awake = false;
     r->cycle = cycle;

@@ -2,12 +2,12 @@
 #ifndef WS_TB_DEBUG_CURSOR_H
 #define WS_TB_DEBUG_CURSOR_H
 
-#include "tb/debug/timeline.h"
+#include "tb/debug/journal.h"
 #include "tb/debug/warp.h"
 
 // The model is always between the eval and the tick of `cycle`.
 typedef struct {
-  const ws_timeline_t *timeline;
+  const ws_journal_t *journal;
   const ws_config_t *config;
   uint32_t sm;
   uint64_t cycle;
@@ -15,7 +15,7 @@ typedef struct {
   ws_sm_t *model;
 } ws_cursor_t;
 
-ws_cursor_t ws_cursor_make(const ws_timeline_t *timeline, const ws_config_t *config, uint32_t sm);
+ws_cursor_t ws_cursor_make(const ws_journal_t *journal, const ws_config_t *config, uint32_t sm);
 // Forgets where it is, as it must when the history has restarted.
 static inline void ws_cursor_lose_place(ws_cursor_t *r) { r->awake = false; }
 void ws_cursor_seek(ws_cursor_t *r, uint64_t cycle);

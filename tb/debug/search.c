@@ -55,7 +55,7 @@ static bool run_ahead(ws_cursor_t *scratch, keeper_t *k) {
     dispatched |= issued && uop->valid && uop->ticket.warp == warp->index && uop->pc == first_later;
     if (dispatched) keep_what_it_writes(k, uop);
     if (dispatched) keep_what_it_writes(k, &collector->rider_q);
-    if (scratch->cycle >= ws_timeline_end(scratch->timeline) || ws_warp_state(warp) == WARP_IDLE)
+    if (scratch->cycle >= ws_journal_end(scratch->journal) || ws_warp_state(warp) == WARP_IDLE)
       break;
     ws_cursor_step(scratch);
     awaited &= warp->partition->scoreboard.busy_q[warp->index];

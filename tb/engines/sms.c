@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "cmodel/util/alloc.h"
-#include "tb/debug/timeline.h"
+#include "tb/debug/journal.h"
 #include "tb/rtl/build.h"
 #include "tb/trace/trace.h"
 #include "tb/waves/postmortem.h"
@@ -54,7 +54,7 @@ bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
   sms->pool = ws_pool_create(threads);
   ws_probes_init(&sms->probes, &session->config);
   sms->comparer = ws_comparer_make(&sms->probes, &session->config);
-  if (options->timeline) ws_sms_observe(sms, ws_timeline_observer(options->timeline));
+  if (options->journal) ws_sms_observe(sms, ws_journal_observer(options->journal));
   if (options->wave && !ws_wave_stream_check(session)) return false;
   if (options->engine != WS_ENGINE_MODEL && !open_rtl(sms)) return false;
   if (options->wave && !ws_wave_stream_open(sms)) return false;

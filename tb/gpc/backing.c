@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cmodel/arith/atomic.h"
-#include "tb/debug/timeline.h"
+#include "tb/debug/journal.h"
 
 static void write_bytes(uint8_t *bytes, uint32_t size, const mem_req_t *request) {
   if (request->mask == ws_low_bits(size)) {
@@ -43,7 +43,7 @@ static void change_and_record(const ws_backing_t *backing, const ws_transaction_
   memcpy(write.before, bytes, size);
   change(bytes, size, &t->request, answer);
   memcpy(write.after, bytes, size);
-  ws_timeline_add_write(backing->timeline, &write);
+  ws_journal_add_write(backing->journal, &write);
 }
 
 // A request with an empty mask may be a prefetch, which may stray.
@@ -67,7 +67,7 @@ void ws_backing_perform(ws_backing_t *backing, ws_transaction_t *t) {
     note_fault(backing, t);
   else if (request->op == MEM_READ)
     memcpy(answer, bytes, WS_SECTOR_BYTES);
-  else if (backing->timeline)
+  else if (backing->journal)
     change_and_record(backing, t, bytes, answer);
   else
     change(bytes, size, request, answer);

@@ -9,9 +9,9 @@
 typedef struct {
   ws_store_t *memory;
   uint32_t port_bytes;
-  ws_fault_site_t fault;   // the first access outside any allocation
-  ws_timeline_t *timeline; // is told of each write, if not NULL
-  uint64_t cycle;          // for that; as the session counts
+  ws_fault_site_t fault; // the first access outside any allocation
+  ws_journal_t *journal; // is told of each write, if not NULL
+  uint64_t cycle;        // for that; as the session counts
 } ws_backing_t;
 
 // The bytes that a request names, which are also those of its answer.

@@ -4,7 +4,7 @@ void ws_chip_connect(ws_chip_t *chip, const ws_device_options_t *options) {
   chip->peers = ws_peers_make(options);
   ws_distributor_init(&chip->distributor, options, &chip->peers);
   ws_fabric_init(&chip->fabric, options);
-  chip->fabric.backing.timeline = options->timeline;
+  chip->fabric.backing.journal = options->journal;
   chip->counters = (ws_counter_reader_t){0};
 }
 

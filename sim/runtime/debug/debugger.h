@@ -8,7 +8,7 @@
 // environment, and does nothing if `warpstep debug` has left none there.
 void ws_debugger_start(void);
 // For the device to record into; NULL without a debugger.
-ws_timeline_t *ws_debugger_timeline(void);
+ws_journal_t *ws_debugger_journal(void);
 void ws_debugger_note_launch(const ws_function_t *function, const ws_launch_t *launch);
 // Calls ws_device_advance, and with a debugger takes commands whenever there is a reason to stop.
 const ws_failure_t *ws_debugger_advance(uint64_t cycles);

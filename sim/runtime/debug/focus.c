@@ -237,7 +237,7 @@ bool ws_info_kernels(const ws_request_t *request) {
 
 bool ws_info_history(const ws_request_t *request) {
   (void)request;
-  uint64_t first = ws_timeline_first(ws_debug.timeline);
+  uint64_t first = ws_journal_first(ws_debug.journal);
   ws_say("This is cycle %" PRIu64 ", and the history goes back to cycle %" PRIu64 ": %s.\n",
          ws_debug.cycle, first,
          first > ws_debug.launches[0].launch.start_cycle ? "--history keeps more"

@@ -55,7 +55,7 @@ void ws_jump(uint64_t cycle) {
 
 void ws_jump_to_start(void) {
   for (uint32_t sm = 0; sm < ws_runtime.options.sms; sm++) ws_cursor_lose_place(&ws_debug.sms[sm]);
-  ws_jump(ws_timeline_first(ws_debug.timeline));
+  ws_jump(ws_journal_first(ws_debug.journal));
 }
 
 static void step(void) {
@@ -234,7 +234,7 @@ bool ws_move_forward(void) {
 
 // Leaves the SMs anywhere.
 static void search_backward(search_t *s) {
-  uint64_t first = ws_timeline_first(ws_debug.timeline);
+  uint64_t first = ws_journal_first(ws_debug.journal);
   for (uint64_t to = s->from.cycle; !s->found && !ws_debug.interrupted; to -= STRETCH_CYCLES) {
     bool last_stretch = to - first <= STRETCH_CYCLES;
     for (ws_jump(last_stretch ? first : to - STRETCH_CYCLES);; step()) {
@@ -285,7 +285,7 @@ static ws_deed_t deed_of(const ws_failure_t *fault) {
 bool ws_move_to_fault(void) {
   ws_deed_t deed = deed_of(ws_debug.failure);
   ws_suspects_t suspects = {0};
-  uint64_t end = ws_debug.cycle, first = ws_timeline_first(ws_debug.timeline);
+  uint64_t end = ws_debug.cycle, first = ws_journal_first(ws_debug.journal);
   for (uint32_t sm = 0; sm < ws_runtime.options.sms; sm++)
     ws_cursor_find(&ws_debug.scratch, sm, end - first > FAULT_CYCLES ? end - FAULT_CYCLES : first,
                    end, &deed, &suspects);

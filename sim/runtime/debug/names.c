@@ -21,8 +21,8 @@ bool ws_is_shared_address(uint64_t address) {
 
 static bool read_global(uint64_t address, uint8_t *bytes, uint32_t size) {
   const ws_store_t *memory = ws_runtime.memory;
-  if (ws_timeline_read(ws_debug.timeline, memory, ws_debug.cycle, address - memory->window_base,
-                       bytes, size))
+  if (ws_journal_read(ws_debug.journal, memory, ws_debug.cycle, address - memory->window_base,
+                      bytes, size))
     return true;
   char place[256];
   ws_store_describe(memory, address, place, sizeof place);

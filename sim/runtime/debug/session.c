@@ -76,16 +76,16 @@ void ws_debugger_start(void) {
   session.attached = true;
 
   uint32_t sms = (uint32_t)ws_runtime.options.sms;
-  ws_debug.timeline = ws_timeline_create(sms, depth + LEAD_CYCLES + SLICE_CYCLES);
-  ws_debug.scratch = ws_cursor_make(ws_debug.timeline, &ws_runtime.config, 0);
+  ws_debug.journal = ws_journal_create(sms, depth + LEAD_CYCLES + SLICE_CYCLES);
+  ws_debug.scratch = ws_cursor_make(ws_debug.journal, &ws_runtime.config, 0);
   ws_debug.sms = ws_alloc(sms, sizeof *ws_debug.sms);
   for (uint32_t sm = 0; sm < sms; sm++)
-    ws_debug.sms[sm] = ws_cursor_make(ws_debug.timeline, &ws_runtime.config, sm);
+    ws_debug.sms[sm] = ws_cursor_make(ws_debug.journal, &ws_runtime.config, sm);
   struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, &session.old_interrupt);
 }
 
-ws_timeline_t *ws_debugger_timeline(void) { return ws_debug.timeline; }
+ws_journal_t *ws_debugger_journal(void) { return ws_debug.journal; }
 
 void ws_debugger_end(void) {
   if (!session.attached) return;
@@ -97,7 +97,7 @@ void ws_debugger_end(void) {
 bool ws_do_detach(const ws_request_t *request) {
   (void)request;
   session.attached = false;
-  ws_timeline_stop(ws_debug.timeline);
+  ws_journal_stop(ws_debug.journal);
   sigaction(SIGINT, &session.old_interrupt, NULL);
   return true;
 }
@@ -195,10 +195,10 @@ void ws_debugger_note_launch(const ws_function_t *function, const ws_launch_t *l
   if (!session.attached || launch->untimed) return;
   uint64_t now = ws_device_totals(ws_runtime.device).cycles;
   if (is_idle()) {
-    ws_timeline_restart(ws_debug.timeline, now);
+    ws_journal_restart(ws_debug.journal, now);
     session.restarted = true;
   }
-  forget_launches(ws_timeline_first(ws_debug.timeline));
+  forget_launches(ws_journal_first(ws_debug.journal));
   uint32_t bytes = ws_kernel_param_bytes(&ws_function_symbol(function)->kernel);
   ws_known_launch_t known = {*launch, launch, function, .params = ws_alloc(bytes, 1)};
   known.launch.start_cycle = now;
@@ -214,7 +214,7 @@ static const ws_known_launch_t *note_ends(void) {
     ws_known_launch_t *known = &ws_debug.launches[i];
     if (!known->live || !known->live->done) continue;
     known->launch.cycles = known->live->cycles;
-    known->end_cycle = ws_timeline_end(ws_debug.timeline);
+    known->end_cycle = ws_journal_end(ws_debug.journal);
     known->live = NULL;
     ended = known;
   }
@@ -277,7 +277,7 @@ const ws_failure_t *ws_debugger_advance(uint64_t cycles) {
 
   // The host is about to hear of a launch that has ended, so the user must get there first.
   const ws_known_launch_t *ended = note_ends();
-  uint64_t end = ws_timeline_end(ws_debug.timeline);
+  uint64_t end = ws_journal_end(ws_debug.journal);
   ws_debug.limit = ended ? end : end > LEAD_CYCLES ? end - LEAD_CYCLES : 0;
   while (session.attached) {
     if (!ws_debug.motion.goal)

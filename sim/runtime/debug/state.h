@@ -111,7 +111,7 @@ typedef struct {
 } ws_motion_t;
 
 typedef struct {
-  ws_timeline_t *timeline;
+  ws_journal_t *journal;
   ws_cursor_t *sms, scratch;
   uint64_t cycle, order; // where the user is; motion.c puts a cycle's events in order
   uint64_t limit;        // how far a motion may go before the device runs again

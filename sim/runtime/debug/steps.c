@@ -41,7 +41,7 @@ bool ws_do_run(const ws_request_t *request) {
   if (!has_moved) return go(request, WS_GO_ON);
   return ws_reject("the program is running, and cannot be started again; `continue` goes on, and "
                    "`goto %" PRIu64 "` goes back as far as can be",
-                   ws_timeline_first(ws_debug.timeline));
+                   ws_journal_first(ws_debug.journal));
 }
 
 // A warp that has yet to issue the instruction on show must pass that one too.
@@ -68,7 +68,7 @@ bool ws_do_advance(const ws_request_t *request) {
 // ---- Backwards ----
 
 static void go_to_start_of_history(void) {
-  ws_jump(ws_timeline_first(ws_debug.timeline));
+  ws_jump(ws_journal_first(ws_debug.journal));
   ws_say("The history starts here.\n");
 }
 
@@ -88,7 +88,7 @@ bool ws_do_back_on(const ws_request_t *request) {
 bool ws_do_back_cycle(const ws_request_t *request) {
   uint64_t count;
   if (!read_count(request, &count)) return false;
-  if (count > ws_debug.cycle - ws_timeline_first(ws_debug.timeline))
+  if (count > ws_debug.cycle - ws_journal_first(ws_debug.journal))
     go_to_start_of_history();
   else
     ws_jump(ws_debug.cycle - count);
@@ -97,7 +97,7 @@ bool ws_do_back_cycle(const ws_request_t *request) {
 }
 
 bool ws_do_goto(const ws_request_t *request) {
-  uint64_t cycle, first = ws_timeline_first(ws_debug.timeline);
+  uint64_t cycle, first = ws_journal_first(ws_debug.journal);
   if (!*request->argument) return ws_reject("say which cycle, as in `goto 500`");
   if (!ws_evaluate_number(request->argument, 0, INT64_MAX, &cycle)) return false;
   if (cycle < first)

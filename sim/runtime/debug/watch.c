@@ -22,8 +22,8 @@ void ws_watch_reload(ws_watch_t *watch) {
     watch->known = bytes != NULL;
     if (bytes) memcpy(watch->now, bytes, watch->bytes);
   } else {
-    watch->known = ws_timeline_read(ws_debug.timeline, ws_runtime.memory, ws_debug.cycle,
-                                    watch->address, watch->now, watch->bytes);
+    watch->known = ws_journal_read(ws_debug.journal, ws_runtime.memory, ws_debug.cycle,
+                                   watch->address, watch->now, watch->bytes);
   }
 }
 
@@ -32,7 +32,7 @@ void ws_watch_follow(ws_watch_t *watch) {
   memcpy(watch->before, watch->now, watch->bytes);
   if (watch->shared) ws_watch_reload(watch);
   size_t count = 0;
-  const ws_write_t *writes = ws_timeline_writes(ws_debug.timeline, ws_debug.cycle - 1, &count);
+  const ws_write_t *writes = ws_journal_writes(ws_debug.journal, ws_debug.cycle - 1, &count);
   for (size_t i = 0; !watch->shared && i < count; i++)
     ws_write_overlay(&writes[i], writes[i].after, watch->address, watch->now, watch->bytes);
   watch->changed =
@@ -95,7 +95,7 @@ static uint32_t say_changes(const ws_watch_t *watch, bool backward) {
 // The last of the past cycle's writes to change a byte of this range.
 static const ws_write_t *write_to(uint64_t address, uint32_t size) {
   size_t count;
-  const ws_write_t *writes = ws_timeline_writes(ws_debug.timeline, ws_debug.cycle - 1, &count);
+  const ws_write_t *writes = ws_journal_writes(ws_debug.journal, ws_debug.cycle - 1, &count);
   while (count-- > 0) {
     uint64_t before = 0, after = 0;
     ws_write_overlay(&writes[count], writes[count].before, address, (uint8_t *)&before, size);
@@ -123,7 +123,7 @@ void ws_watch_report(const ws_watch_t *watch, bool backward) {
                     .bytes = watch->type.bytes,
                     .writes = true};
   ws_suspects_t suspects = {0};
-  uint64_t now = ws_debug.cycle, first = ws_timeline_first(ws_debug.timeline);
+  uint64_t now = ws_debug.cycle, first = ws_journal_first(ws_debug.journal);
   ws_debug.sm = write ? write->sm : watch->owner.sm;
   ws_cursor_find(&ws_debug.scratch, ws_debug.sm,
                  now - first > WRITER_CYCLES ? now - WRITER_CYCLES : first, now - 1, &deed,

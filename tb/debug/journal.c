@@ -1,4 +1,4 @@
-#include "tb/debug/timeline.h"
+#include "tb/debug/journal.h"
 
 #include <stdlib.h>
 
@@ -14,12 +14,12 @@ typedef struct {
 
 // An SM's thread adds to its own track.
 typedef struct {
-  _Alignas(WS_HOST_LINE_BYTES) ws_timeline_snapshot_t *snapshots;
+  _Alignas(WS_HOST_LINE_BYTES) ws_journal_snapshot_t *snapshots;
   input_t *inputs;
   size_t snapshot_count, input_count;
 } track_t;
 
-struct ws_timeline {
+struct ws_journal {
   uint32_t sms;
   uint64_t depth, interval, first, end, trimmed_at;
   bool stopped;
@@ -56,15 +56,15 @@ static void drop_snapshots(track_t *track, size_t dropped) {
 
 // ---- Its extent ----
 
-ws_timeline_t *ws_timeline_create(uint32_t sms, uint64_t depth) {
-  ws_timeline_t *t = ws_alloc(1, sizeof *t);
+ws_journal_t *ws_journal_create(uint32_t sms, uint64_t depth) {
+  ws_journal_t *t = ws_alloc(1, sizeof *t);
   uint64_t interval = depth / (SNAPSHOT_BYTES / sizeof(ws_sm_t) / sms + 1);
-  *t = (ws_timeline_t){sms, depth, interval > LEAST_INTERVAL ? interval : LEAST_INTERVAL,
-                       .tracks = ws_alloc_aligned(sms, sizeof *t->tracks)};
+  *t = (ws_journal_t){sms, depth, interval > LEAST_INTERVAL ? interval : LEAST_INTERVAL,
+                      .tracks = ws_alloc_aligned(sms, sizeof *t->tracks)};
   return t;
 }
 
-void ws_timeline_restart(ws_timeline_t *t, uint64_t cycle) {
+void ws_journal_restart(ws_journal_t *t, uint64_t cycle) {
   for (track_t *track = t->tracks; track < t->tracks + t->sms; track++) {
     drop_snapshots(track, track->snapshot_count);
     track->input_count = 0;
@@ -73,12 +73,12 @@ void ws_timeline_restart(ws_timeline_t *t, uint64_t cycle) {
   t->first = t->end = t->trimmed_at = cycle;
 }
 
-void ws_timeline_stop(ws_timeline_t *t) { t->stopped = true; }
-uint64_t ws_timeline_first(const ws_timeline_t *t) { return t->first; }
-uint64_t ws_timeline_end(const ws_timeline_t *t) { return t->end; }
+void ws_journal_stop(ws_journal_t *t) { t->stopped = true; }
+uint64_t ws_journal_first(const ws_journal_t *t) { return t->first; }
+uint64_t ws_journal_end(const ws_journal_t *t) { return t->end; }
 
 // A track keeps the snapshot from which `first` is reached, and the input that holds there.
-static void trim(ws_timeline_t *t) {
+static void trim(ws_journal_t *t) {
   for (track_t *track = t->tracks; track < t->tracks + t->sms; track++) {
     size_t older = COUNT_BEFORE(track->snapshots, track->snapshot_count, t->first + 1);
     if (older < 2) continue;
@@ -93,23 +93,23 @@ static void trim(ws_timeline_t *t) {
 
 // ---- The SMs ----
 
-static const ws_timeline_snapshot_t *last_snapshot(const track_t *track) {
+static const ws_journal_snapshot_t *last_snapshot(const track_t *track) {
   return track->snapshot_count ? &track->snapshots[track->snapshot_count - 1] : NULL;
 }
 
 static void begin(void *self, const ws_twins_t *sm) {
-  ws_timeline_t *t = self;
+  ws_journal_t *t = self;
   track_t *track = &t->tracks[sm->number];
-  const ws_timeline_snapshot_t *last = last_snapshot(track);
+  const ws_journal_snapshot_t *last = last_snapshot(track);
   if (t->stopped || sm->kind != WS_CYCLE_COUNTED) return;
   if (last && last->model && sm->cycle - last->cycle < t->interval) return;
   ws_sm_t *copy = ws_alloc_aligned(1, sizeof *copy);
   *copy = *sm->model;
-  WS_APPEND(track->snapshots, track->snapshot_count, (ws_timeline_snapshot_t){sm->cycle, copy});
+  WS_APPEND(track->snapshots, track->snapshot_count, (ws_journal_snapshot_t){sm->cycle, copy});
 }
 
 static void cycle(void *self, const ws_twins_t *sm) {
-  ws_timeline_t *t = self;
+  ws_journal_t *t = self;
   track_t *track = &t->tracks[sm->number];
   const ws_sm_in_t *in = &sm->ports->in;
   if (t->stopped || sm->kind != WS_CYCLE_COUNTED) return;
@@ -120,14 +120,14 @@ static void cycle(void *self, const ws_twins_t *sm) {
 }
 
 static bool gather(void *self, ws_sms_t *sms) {
-  ws_timeline_t *t = self;
+  ws_journal_t *t = self;
   if (t->stopped || sms->batch.kind != WS_CYCLE_COUNTED) return true;
   for (uint32_t sm = 0; sm < t->sms; sm++) {
     track_t *track = &t->tracks[sm];
-    const ws_timeline_snapshot_t *last = last_snapshot(track);
+    const ws_journal_snapshot_t *last = last_snapshot(track);
     if (!ws_set_has(&sms->batch.running, sm) && last && last->model &&
         t->end - last->cycle >= t->interval)
-      WS_APPEND(track->snapshots, track->snapshot_count, (ws_timeline_snapshot_t){t->end, NULL});
+      WS_APPEND(track->snapshots, track->snapshot_count, (ws_journal_snapshot_t){t->end, NULL});
   }
   t->end = sms->session->totals.cycles;
   if (t->end - t->first > t->depth) t->first = t->end - t->depth;
@@ -135,28 +135,28 @@ static bool gather(void *self, ws_sms_t *sms) {
   return true;
 }
 
-ws_observer_t ws_timeline_observer(ws_timeline_t *t) {
+ws_observer_t ws_journal_observer(ws_journal_t *t) {
   return (ws_observer_t){t, .every_cycle = true, .begin = begin, .cycle = cycle, .gather = gather};
 }
 
-ws_timeline_snapshot_t ws_timeline_snapshot(const ws_timeline_t *t, uint32_t sm, uint64_t cycle) {
+ws_journal_snapshot_t ws_journal_snapshot(const ws_journal_t *t, uint32_t sm, uint64_t cycle) {
   const track_t *track = &t->tracks[sm];
   size_t count = COUNT_BEFORE(track->snapshots, track->snapshot_count, cycle + 1);
-  return count ? track->snapshots[count - 1] : (ws_timeline_snapshot_t){0};
+  return count ? track->snapshots[count - 1] : (ws_journal_snapshot_t){0};
 }
 
-const ws_sm_in_t *ws_timeline_input(const ws_timeline_t *t, uint32_t sm, uint64_t cycle) {
+const ws_sm_in_t *ws_journal_input(const ws_journal_t *t, uint32_t sm, uint64_t cycle) {
   const track_t *track = &t->tracks[sm];
   return &track->inputs[COUNT_BEFORE(track->inputs, track->input_count, cycle + 1) - 1].in;
 }
 
 // ---- Global memory ----
 
-void ws_timeline_add_write(ws_timeline_t *t, const ws_write_t *write) {
+void ws_journal_add_write(ws_journal_t *t, const ws_write_t *write) {
   if (!t->stopped) WS_APPEND(t->writes, t->write_count, *write);
 }
 
-const ws_write_t *ws_timeline_writes(const ws_timeline_t *t, uint64_t cycle, size_t *count) {
+const ws_write_t *ws_journal_writes(const ws_journal_t *t, uint64_t cycle, size_t *count) {
   size_t first = COUNT_BEFORE(t->writes, t->write_count, cycle);
   *count = COUNT_BEFORE(t->writes, t->write_count, cycle + 1) - first;
   return *count ? &t->writes[first] : NULL;
@@ -170,8 +170,8 @@ void ws_write_overlay(const ws_write_t *write, const uint8_t *side, uint64_t add
 }
 
 // It undoes the later writes, newest first.
-bool ws_timeline_read(const ws_timeline_t *t, const ws_store_t *memory, uint64_t cycle,
-                      uint64_t address, uint8_t *bytes, uint32_t size) {
+bool ws_journal_read(const ws_journal_t *t, const ws_store_t *memory, uint64_t cycle,
+                     uint64_t address, uint8_t *bytes, uint32_t size) {
   for (uint32_t i = 0; i < size; i++) {
     const uint8_t *byte = ws_store_host(memory, address + i);
     if (!byte) return false;
