@@ -12,3 +12,7 @@ fpga: ## a bitstream for the ULX3S, in build/fpga; takes CONFIG, DEVICE, MHZ, SE
 
 flash: ## load that bitstream into the board; takes DESIGN, and KEEP=1 for its flash memory
 	@scripts/flash.sh $(if $(KEEP),--keep) "build/fpga/$(if $(filter-out gpu,$(DESIGN)),$$DESIGN/)warpstep.bit"
+
+.PHONY: test-board
+test-board: ready $(call tools,yosys) ## every core program on the virtual board, the AXI wrapper and the bring-up tests
+	@TEST_SECONDS=86400 scripts/test.sh tb/tests/long_board.sh

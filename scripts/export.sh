@@ -2,7 +2,7 @@
 # Exports one configuration for other tools: `make export` (docs/porting.md). It writes the
 # SystemVerilog with a file list, files.f, and the same design as plain Verilog, TOP.v.
 #
-#   scripts/export.sh [OPTIONS] [TOP]    TOP is ws_sm unless given; or ws_gpu, ws_axi or ws_board
+#   scripts/export.sh [OPTIONS] [TOP]    TOP is ws_sm unless given; or ws_gpu, ws_axi_gpu or ws_board
 #     --config NAME|FILE   toy unless given
 #     --out DIR            build/export unless given
 # shellcheck source=scripts/fpga/lib.sh

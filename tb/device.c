@@ -40,6 +40,9 @@ static bool check_options(const ws_device_options_t *o, ws_failure_t *failure) {
   if (o->stalls > WS_DEVICE_MAX_STALLS)
     return ws_failure_start(failure, WS_FAILURE_SETUP, "--stalls %u: it must be from 0 to %d",
                             o->stalls, WS_DEVICE_MAX_STALLS);
+  if (o->engine == WS_ENGINE_BOARD && !o->board)
+    return ws_failure_start(failure, WS_FAILURE_SETUP,
+                            "only `warpstep run` can use --engine board");
   bool has_rtl = o->engine == WS_ENGINE_RTL || o->engine == WS_ENGINE_LOCKSTEP;
   if (!has_rtl && (o->rtl_dir || !ws_set_is_empty(&o->rtl_sms)))
     return ws_failure_start(failure, WS_FAILURE_SETUP,

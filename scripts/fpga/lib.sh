@@ -59,6 +59,7 @@ enter_output() {
   # The modules around the SM come in only for a top among them.
   local lists=("$list")
   [[ ! -e rtl/fpga/$top.sv ]] || lists+=(rtl/fpga/files.f)
+  [[ ! -e rtl/fpga/axi/$top.sv ]] || lists+=(rtl/fpga/files.f rtl/fpga/axi/files.f)
   grep -hoE '^[^#/ ][^ ]*\.sv' "${lists[@]}" | sed 's|.*/ws_config_pkg.sv|config.sv|' >files.f
   for i in "${!extra_files[@]}"; do
     ln -sf "${extra_files[i]}" "extra$i.sv"

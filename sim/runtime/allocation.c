@@ -18,14 +18,28 @@ typedef struct {
 static registration_t *registrations;
 static size_t registration_count;
 
+// As with a launch that only the configuration cannot hold, this sets the exit status.
+static void report_full_board(uint64_t size) {
+  static bool reported; // a program may try smaller and smaller sizes
+  const ws_store_t *memory = ws_runtime.memory;
+  if (reported) return;
+  reported = true;
+  char *report = ws_format("the program is too large for the board: no room for %" PRIu64 " bytes\n"
+                           "  the board has %" PRIu64 " KiB for code and constants, and %" PRIu64
+                           " KiB for data, of which %" PRIu64 " are free\n"
+                           "  use less, or --engine model",
+                           size, memory->bounds[1] >> 10, memory->capacity >> 10,
+                           (memory->capacity - memory->used) >> 10);
+  ws_report(WS_STATUS_USAGE, report);
+  free(report);
+}
+
 uint64_t ws_must_allocate(ws_alloc_kind_e kind, uint64_t size) {
   uint64_t address = ws_store_allocate(ws_runtime.memory, kind, size);
-  if (!address && ws_runtime.board)
-    ws_die(WS_STATUS_USAGE,
-           "the program is too large for the board: no room for %" PRIu64 " bytes of its code or "
-           "variables\n  the board has %" PRIu64 " KiB for code and constants, and %" PRIu64
-           " KiB for the rest; use less, or --engine model",
-           size, ws_runtime.memory->bounds[1] >> 10, ws_runtime.memory->capacity >> 10);
+  if (!address && ws_runtime.board) {
+    report_full_board(size);
+    ws_exit(WS_STATUS_USAGE);
+  }
   if (!address)
     ws_die(WS_STATUS_USAGE,
            "the device has no room for %" PRIu64 " bytes of the program's code or variables\n"
@@ -36,12 +50,14 @@ uint64_t ws_must_allocate(ws_alloc_kind_e kind, uint64_t size) {
 
 static cudaError_t refuse_size(size_t size) {
   const ws_store_t *memory = ws_runtime.memory;
-  const char *hint = ws_runtime.board ? " in the board's memory; --engine model has more"
-                     : memory->capacity > memory->size / 2
-                         ? ", and a higher setting of address_bits gives more"
-                         : "";
+  if (ws_runtime.board) {
+    report_full_board(size);
+    return cudaErrorMemoryAllocation;
+  }
+  bool narrow = memory->capacity > memory->size / 2;
   return ws_decline(cudaErrorMemoryAllocation, "%zu bytes do not fit; %" PRIu64 " are free%s", size,
-                    memory->capacity - memory->used, hint);
+                    memory->capacity - memory->used,
+                    narrow ? ", and a higher setting of address_bits gives more" : "");
 }
 
 static cudaError_t allocate(void **pointer, size_t size, ws_alloc_kind_e kind) {

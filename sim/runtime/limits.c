@@ -72,7 +72,10 @@ cudaError_t ws_needs_setting(cudaError_t error, ws_function_t *function, const c
   if (reported == function) return error;
   reported = function;
   char advice[100];
-  if (strcmp(key, "sms") == 0)
+  if (ws_runtime.board)
+    snprintf(advice, sizeof advice, "the board has %s = %u, and this needs %" PRIu64, key, now,
+             least);
+  else if (strcmp(key, "sms") == 0)
     snprintf(advice, sizeof advice, "give it more SMs than %u: --sms %" PRIu64, now, least);
   else
     snprintf(advice, sizeof advice, "raise the setting %s from %u: --set %s=%" PRIu64, key, now,

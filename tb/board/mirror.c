@@ -169,16 +169,22 @@ void ws_mirror_push(ws_mirror_t *m) {
 
 // ---- During it ----
 
+// That of the allocation which has this granule, or an empty one.
+static span_t span_around(const ws_store_t *memory, uint64_t granule) {
+  for (size_t i = 0; i < memory->live_count; i++) {
+    span_t span = span_of(memory->live[i].address, memory->live[i].size);
+    if (granule >= span.first && granule < span.end) return span;
+  }
+  return (span_t){0};
+}
+
 // The kernel's written bits stand still while it is held back, and are kept.
 bool ws_mirror_bring_in(ws_mirror_t *m, uint64_t address) {
-  if (!ws_store_host(m->memory, address) || is_in(m->mapped, (uint32_t)(address / GRANULE)))
-    return false;
-  uint32_t first = (uint32_t)(address / GRANULE) / BROUGHT_IN * BROUGHT_IN;
-  const ws_allocation_t *a = ws_store_nearest(m->memory, address);
-  span_t span = span_of(a->address, a->size);
+  uint32_t granule = (uint32_t)(address / GRANULE), first = granule / BROUGHT_IN * BROUGHT_IN;
+  span_t span = span_around(m->memory, granule);
+  if (!span.end || is_in(m->mapped, granule)) return false;
   if (span.first < first) span.first = first;
   if (span.end > first + BROUGHT_IN) span.end = first + BROUGHT_IN;
-  if (span.first > address / GRANULE || span.end <= address / GRANULE) return false;
 
   uint32_t words[BROUGHT_IN / WS_MAP_GRANULES], word = first / WS_MAP_GRANULES;
   for (uint32_t g = span.first; g < span.end; g++) m->wanted[g / WS_MAP_GRANULES] |= bit_of(g);

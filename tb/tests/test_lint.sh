@@ -17,6 +17,8 @@ rtl_is_clean() { verilator --lint-only -Wall -I. --top-module ws_sm -f rtl/files
 
 the_board_is_clean() {
   verilator --lint-only -Wall -I. --top-module ws_ulx3s -f rtl/files.f -f rtl/fpga/files.f
+  verilator --lint-only -Wall -Wno-UNUSEDPARAM -I. --top-module ws_axi_gpu -f rtl/files.f \
+    -f rtl/fpga/files.f -f rtl/fpga/axi/files.f
 }
 
 cell_models_are_clean() {

@@ -51,7 +51,7 @@ enum { BEATS = 4 };
 struct ws_sdram {
   uint32_t clock_khz;
   uint64_t now, activated, refreshed, mode_set, refreshes;
-  bool precharged;
+  bool precharged, drove; // all banks, once; the data pins, at the last edge
   bank_t banks[BANKS];
   beat_t beats[BEATS]; // a ring, by cycle
   uint16_t *cells;     // each less its noise, so that untouched ones cost the host nothing
@@ -96,7 +96,8 @@ static void require_idle(ws_sdram_t *s, const bank_t *bank) {
 
 static void set_mode(ws_sdram_t *s, const ws_sdram_pins_t *pins) {
   for (int b = 0; b < BANKS; b++) require_idle(s, &s->banks[b]);
-  require(s, s->refreshes >= FIRST_REFRESHES, "MODE before the first eight refreshes");
+  require(s, s->mode_set || s->refreshes >= FIRST_REFRESHES,
+          "MODE before the first eight refreshes");
   require(s, pins->address == MODE_REGISTER && pins->bank == 0, "a mode that this model lacks");
   s->mode_set = s->now;
   s->refreshes = 0;
@@ -169,9 +170,10 @@ static uint16_t move_data(ws_sdram_t *s, const ws_sdram_pins_t *pins) {
   beat_t beat = *beat_in(s, 0);
   *beat_in(s, 0) = (beat_t){0};
   beat_in(s, 2)->masked = pins->dqm;
-  // The chip lets go of the pins only some way into the next cycle.
   require(s, beat.use != READS || !pins->driving, "both sides drive the data pins");
-  require(s, beat.use != READS || beat_in(s, 1)->use != WRITES, "no idle cycle from READ to WRITE");
+  // The chip lets go of the pins only some way into the next cycle.
+  require(s, !s->drove || !pins->driving, "no idle cycle between a read's data and a write's");
+  s->drove = beat.use == READS;
   require(s, beat.use != WRITES || pins->driving || pins->dqm == 3, "WRITE without data");
   if (beat.use == QUIET) return noise(s->now);
   uint16_t held = s->cells[beat.cell] ^ noise(beat.cell);
