@@ -11,6 +11,7 @@ static void add(ws_kernel_sum_t *kernel, const ws_launch_t *launch) {
   }
   sum->cycles = before.cycles + launch->cycles;
   sum->overlapped = before.overlapped || launch->overlapped;
+  sum->estimated = before.estimated || launch->estimated;
   sum->cut_short = before.cut_short || launch->cut_short;
   for (int i = 0; i < WS_DEVICE_COUNTERS; i++)
     sum->counters[i] = before.counters[i] + launch->counters[i];

@@ -14,6 +14,7 @@ typedef struct {
   ws_engine_e engine;
   ws_chip_t chip;
   uint64_t cycles;
+  bool estimated; // those cycles are; launches on func are then left out of the sums
   const ws_kernel_sums_t *sums;
   const ws_profile_t *profile; // NULL if there is none, and then no source line is named
 } ws_run_t;

@@ -97,7 +97,7 @@ void ws_launch_failed(const ws_failure_t *failure) {
 // another moment than their stalls, and so are taken from those.
 static void settle_counters(ws_launch_t *launch) {
   launch->cut_short |= !launch->done;
-  if (!launch->overlapped && !launch->cut_short) return;
+  if (!launch->overlapped && !launch->cut_short && !launch->estimated) return;
   uint64_t *warp_cycles = &launch->counters[WS_DEVICE_COUNTER_WARP_CYCLES];
   *warp_cycles = 0;
   for (int i = WS_DEVICE_COUNTER_STALL_SELECTED; i <= WS_DEVICE_COUNTER_STALL_DRAIN; i++)

@@ -11,7 +11,7 @@
 
 static ws_trace_t *trace;
 static ws_stream_t konata, perfetto;
-static bool begun;
+static bool begun, estimated;
 static ws_kernel_sums_t sums;
 
 ws_trace_t *ws_profiling_trace(void) {
@@ -76,7 +76,8 @@ void ws_profiling_note_start(void) {
 }
 
 void ws_profiling_note_launch(const ws_launch_t *launch) {
-  ws_kernel_sums_add(&sums, launch);
+  estimated |= launch->estimated;
+  if (!launch->untimed) ws_kernel_sums_add(&sums, launch);
   if (trace && trace->perfetto && launch->cycles)
     ws_perfetto_kernel(trace->perfetto,
                        (ws_span_t){launch->start_cycle + trace->idle, ws_queue_now()}, launch);
@@ -97,6 +98,7 @@ static ws_run_t run_of(uint64_t cycles) {
                     .engine = options->engine,
                     .chip = {&ws_runtime.config, (uint32_t)options->sms},
                     .cycles = cycles,
+                    .estimated = estimated,
                     .sums = &sums,
                     .profile = trace ? &trace->profile : NULL};
 }

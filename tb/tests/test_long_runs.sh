@@ -39,9 +39,14 @@ a_sample_is_close_to_the_whole() {
   (((sample[1] - whole[0]) ** 2 * 400 < whole[0] ** 2)) || fail "${sample[1]} is far from ${whole[0]}"
 }
 
-uneven_blocks_get_a_warning() {
-  expect_status 0 warpstep run --sample tb/tests/long_runs/mandelbrot.cu
+every_output_labels_the_estimate() {
+  expect_status 0 warpstep run --sample --report "$tmp/r.html" --perfetto "$tmp/p.json" \
+    --stats "$tmp/stats.json" tb/tests/long_runs/mandelbrot.cu
   expect_err "the estimate is rough"
+  expect_in "$tmp/r.html" "an estimated " "Only a sample"
+  expect_in "$tmp/p.json" '"estimated":true'
+  expect_status 0 warpstep compare "$tmp/stats.json" "$tmp/stats.json"
+  expect_out "~$(json_number "$tmp/stats.json" cycles)"
 }
 
 a_small_launch_is_timed_whole() {
@@ -91,7 +96,7 @@ check blocks_that_need_each_other --func 1- --threads 5
 check blocks_that_need_each_other --sample --sms 3
 check chosen_launches_run_on_func
 check a_sample_is_close_to_the_whole
-check uneven_blocks_get_a_warning
+check every_output_labels_the_estimate
 check a_small_launch_is_timed_whole
 check failures_on_func_are_reported
 check mistakes_are_named

@@ -115,10 +115,11 @@ void ws_perfetto_kernel(ws_perfetto_t *t, ws_span_t span, const ws_launch_t *lau
   ws_stream_put(t->stream,
                 SLICE "\"cat\":\"kernel\",\"name\":\"%s\",\"args\":{\"grid\":\"%u x %u x %u\","
                       "\"block\":\"%u x %u x %u\",\"registers\":%u,\"shared_bytes\":%u,"
-                      "\"cycles\":%" PRIu64 ",\"warp_instructions\":%" PRIu64 "}}",
+                      "\"cycles\":%" PRIu64 ",%s\"warp_instructions\":%" PRIu64 "}}",
                 AT(GPU_PROCESS, track, span), ws_describe_name(launch->name, WS_AS_JSON).text,
                 grid[0], grid[1], grid[2], block[0], block[1], block[2], launch->registers,
                 launch->shared_bytes, launch->cycles,
+                launch->estimated ? "\"estimated\":true," : "",
                 launch->counters[WS_DEVICE_COUNTER_WARP_INSTRUCTIONS]);
 }
 

@@ -55,6 +55,10 @@ static void put_finding(const ws_section_t *s, const ws_finding_t *finding) {
   fprintf(s->out, "<p class=\"note\">%s</p></div>\n", ws_cause_advice(finding->cause));
 }
 
+static const char *estimate_mark(const ws_launch_t *launch) {
+  return launch->estimated ? "an estimated " : "";
+}
+
 static void put_heading(const ws_section_t *s, bool has_cycles) {
   const ws_kernel_sum_t *kernel = s->study->kernel;
   const ws_launch_t *sum = &kernel->sum;
@@ -62,7 +66,7 @@ static void put_heading(const ws_section_t *s, bool has_cycles) {
   ws_put_string(s->out, sum->name);
   fprintf(s->out, "</h2><p class=\"note\">%s launch%s, ", ws_digits(kernel->launches).text,
           ws_plural(kernel->launches, "es"));
-  if (has_cycles) fprintf(s->out, "%s cycles, ", ws_digits(sum->cycles).text);
+  if (has_cycles) fprintf(s->out, "%s%s cycles, ", estimate_mark(sum), ws_digits(sum->cycles).text);
   fprintf(s->out, "%s warp instructions. %s a grid of ",
           ws_digits(sum->counters[WS_DEVICE_COUNTER_WARP_INSTRUCTIONS]).text,
           kernel->launches > 1 ? "The longest has" : "It has");
@@ -70,7 +74,11 @@ static void put_heading(const ws_section_t *s, bool has_cycles) {
   fputs(" and blocks of ", s->out);
   put_dim(s->out, sum->block_dim);
   fprintf(
-      s->out, ".%s%s</p>\n",
+      s->out, ".%s%s%s</p>\n",
+      sum->estimated ? " <b>Only a sample of its blocks was timed</b>: the timeline and the source "
+                       "lines show that "
+                       "sample, and the counters are scaled up from it."
+                     : "",
       sum->overlapped ? " It ran beside other launches, so its counters are a share of theirs and "
                         "its own together."
                       : "",
@@ -91,7 +99,7 @@ static void put_launches(const ws_section_t *s) {
     put_dim(s->out, launch->grid_dim);
     fputs("</td><td>", s->out);
     put_dim(s->out, launch->block_dim);
-    fprintf(s->out, "</td><td class=\"n\">%s</td><td>%s</td></tr>\n",
+    fprintf(s->out, "</td><td class=\"n\">%s%s</td><td>%s</td></tr>\n", estimate_mark(launch),
             ws_digits(launch->cycles).text, main_title(&verdict));
   }
   fputs("</table></details>\n", s->out);
@@ -135,7 +143,8 @@ static void put_section(const ws_section_t *s, bool has_cycles) {
 static void put_lead(FILE *out, const ws_run_t *run) {
   fputs("<h1>", out);
   if (!run->sums->count) {
-    fputs("The program launched no kernel.</h1>\n", out);
+    fputs(run->estimated ? "No launch was timed.</h1>\n" : "The program launched no kernel.</h1>\n",
+          out);
     return;
   }
   ws_study_t study = ws_study(run, run->sums->kernels[0]);
@@ -171,9 +180,10 @@ static void put_overview(FILE *out, const ws_run_t *run) {
     ws_put_string(out, kernel->sum.name);
     fprintf(
         out,
-        "</a></td><td class=\"n\">%s</td><td class=\"n\">%s</td><td><span class=\"bar\"><i "
+        "</a></td><td class=\"n\">%s</td><td class=\"n\">%s%s</td><td><span class=\"bar\"><i "
         "class=\"compute\" style=\"width:%.1f%%\"></i></span></td><td>%s</td><td>%s</td></tr>\n",
-        ws_digits(kernel->launches).text, cycles ? ws_digits(cycles).text : "",
+        ws_digits(kernel->launches).text, estimate_mark(&kernel->sum),
+        cycles ? ws_digits(cycles).text : "",
         100 * ws_ratio((double)cycles, (double)run->sums->kernels[0]->sum.cycles),
         metrics.timed ? ws_bound_name(metrics.bound) : "", main_title(&verdict));
   }
@@ -192,6 +202,7 @@ void ws_write_page(FILE *out, const ws_run_t *run) {
   ws_put_string(out, run->config_name);
   fprintf(out, ", %u SM%s", run->chip.sms, ws_plural(run->chip.sms, "s"));
   if (run->engine != WS_ENGINE_FUNC) fprintf(out, ", %s cycles", ws_digits(run->cycles).text);
+  if (run->estimated) fputs(" (an estimate; any launches on func are not listed)", out);
   fputs("</p>\n", out);
   put_lead(out, run);
   if (run->sums->count > 1) put_overview(out, run);
