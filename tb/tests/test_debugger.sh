@@ -85,6 +85,15 @@ expressions_are_c() {
     "[24] 1536 1600" '$arg1 = 5' "[2] = 20"
 }
 
+calls_and_overlapping_launches() {
+  local program=tb/tests/debug/calls.cu
+  debug 0 'tbreak fibonacci; run; finish; info kernels; finish; print *(float *)weights@4
+           watch ((float *)$arg0)[6]; continue; reverse-continue; goto 0; where' --config toy
+  expect_err "Temporary breakpoint 1, fibonacci" "weigh<3><<<" "weigh<7><<<" "Kernel weigh<3> has ended" \
+    "1.5 2 3 4" "New value = 24" "Old value = 24" "[cycle 0,"
+  grep -A2 -m1 "(warpstep) finish" "$tmp/err" | grep -qE "calls.cu:(9|10) " || fail "not in the kernel"
+}
+
 a_fault_stops_at_its_instruction() {
   debug 123 'continue; p $rd0 - $arg0; stepi 99; continue' -- stray
   expect_err "Stopped: kernel stray faulted" "thread (37,0,0)]" "144 1200 152" "its last cycle"
@@ -135,6 +144,7 @@ check registers_do_not_depend_on_the_pipeline
 check memory_is_as_it_was
 check the_hardware_is_shown
 check expressions_are_c
+check calls_and_overlapping_launches
 check a_fault_stops_at_its_instruction
 check a_hang_stops_and_the_history_is_bounded
 check a_file_of_commands_may_come_from_windows

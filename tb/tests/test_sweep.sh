@@ -60,7 +60,7 @@ names_stay_text() {
   echo 'banks = 2' >"$tmp/<a&\"b\">"
   expect_status 0 warpstep sweep --config "lab,$tmp/<a&\"b\">" --csv "$tmp/t.csv" "${scale[@]}"
   expect_in "$tmp/t.csv" "\"$tmp/<a&\"\"b\"\">\",ok"
-  expect_in "$tmp/t.svg" '&#60;a&#38;"b"&#62;'
+  expect_in "$tmp/t.svg" '&#60;a&#38;&#34;b&#34;&#62;'
 }
 
 # refused TEXT COMMAND...

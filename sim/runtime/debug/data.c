@@ -49,6 +49,15 @@ ws_value_text_t ws_value_text(ws_value_t value, char format) {
   return out;
 }
 
+static void say_label(uint64_t label, bool is_address) {
+  if (!is_address)
+    ws_say("  [%2" PRIu64 "]", label);
+  else if (ws_is_shared_address(label) || label >> 32 == WS_LOCAL_WINDOW)
+    ws_say("$%s+0x%04x:", ws_is_shared_address(label) ? "shared" : "local", (uint32_t)label);
+  else
+    ws_say("0x%" PRIx64 ":", label);
+}
+
 // Rows of 8, 4, 2 or 1 cells, each after the label of its first: `first` plus `stride` for each
 // cell.
 static void say_rows(const ws_value_text_t *cells, uint32_t count, bool addresses, uint64_t first,
@@ -59,11 +68,7 @@ static void say_rows(const ws_value_text_t *cells, uint32_t count, bool addresse
   uint32_t row = 8;
   while (row > 1 && (int)row * (width + 2) > ROW_COLUMNS) row /= 2;
   for (uint32_t i = 0; i < count; i++) {
-    uint64_t label = first + (uint64_t)i * stride;
-    if (i % row == 0 && !addresses) ws_say("  [%2" PRIu64 "]", label);
-    if (i % row == 0 && addresses && ws_is_shared_address(label))
-      ws_say("$shared+0x%04x:", (uint32_t)label);
-    if (i % row == 0 && addresses && !ws_is_shared_address(label)) ws_say("0x%" PRIx64 ":", label);
+    if (i % row == 0) say_label(first + (uint64_t)i * stride, addresses);
     ws_say("  %*s%s", width, cells[i].text, i % row == row - 1 || i == count - 1 ? "\n" : "");
   }
 }

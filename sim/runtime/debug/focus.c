@@ -46,14 +46,18 @@ void ws_refocus(void) {
   if (ws_focus(&warp) || find_anywhere(NULL, &warp)) choose(&warp);
 }
 
+static bool is_running(const ws_known_launch_t *known) {
+  return known->launch.start_cycle <= ws_debug.cycle &&
+         (known->live || known->end_cycle >= ws_debug.cycle);
+}
+
 const ws_known_launch_t *ws_launch_of(const ws_warp_t *warp) {
-  const ws_known_launch_t *found = ws_debug.launches;
-  for (const ws_known_launch_t *known = found; known < ws_debug.launches + ws_debug.launch_count;
-       known++)
+  const ws_known_launch_t *known = ws_debug.launches, *last = known + ws_debug.launch_count - 1;
+  for (; known < last; known++)
     if (warp ? known->launch.const_base[0] / WS_CONST_ALIGN == ws_warp_id(warp).bank
-             : known->launch.start_cycle <= ws_debug.cycle)
-      found = known;
-  return found;
+             : is_running(known))
+      break;
+  return known;
 }
 
 // ---- Where ----
@@ -76,6 +80,11 @@ void ws_say_where(void) {
   }
   ws_spot_t spot = ws_spot_at(ws_warp_pc(&warp));
   ws_say_line("", &spot);
+  if (!spot.file && spot.symbol && spot.symbol->kind == WS_SYMBOL_FUNCTION) {
+    char *name = ws_demangle(spot.symbol->name);
+    ws_say("in %s\n", name);
+    free(name);
+  }
   ws_say("=> ");
   ws_say_instruction(spot.pc);
   if (ws_warp_path(&warp) != ws_warp_live(&warp)) ws_say("    [lanes 0x%08x]", ws_warp_path(&warp));
@@ -225,7 +234,7 @@ bool ws_info_kernels(const ws_request_t *request) {
   for (const ws_known_launch_t *k = ws_debug.launches;
        k < ws_debug.launches + ws_debug.launch_count; k++) {
     const ws_launch_t *l = &k->launch;
-    if (l->start_cycle > ws_debug.cycle || (!k->live && k->end_cycle < ws_debug.cycle)) continue;
+    if (!is_running(k)) continue;
     ws_say("%s<<<(%u,%u,%u), (%u,%u,%u)>>> from cycle %" PRIu64
            ": %u registers, %u bytes shared, %u local\n",
            l->name, l->grid_dim[0], l->grid_dim[1], l->grid_dim[2], l->block_dim[0],

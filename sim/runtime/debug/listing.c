@@ -83,14 +83,15 @@ bool ws_do_list(const ws_request_t *request) {
   uint64_t first = listing.next;
   bool goes_on = file && !*start, good = goes_on || find_line(start, &file, &first);
   free(start);
+  uint64_t named = first;
   if (!goes_on && !end) first = first > LISTED_LINES / 2 ? first - LISTED_LINES / 2 : 1;
   uint64_t last = first + LISTED_LINES - 1;
   if (!good || (end && !ws_evaluate_number(end, first, UINT32_MAX, &last))) return false;
 
   ws_text_t text;
   if (!source_line(file, 1, &text)) return ws_reject("cannot read %s; has it moved?", file);
-  if (!first || !source_line(file, first, &text))
-    return ws_reject("%s has no line %" PRIu64, ws_base_name(file), first);
+  if (!named || !source_line(file, named, &text))
+    return ws_reject("%s has no line %" PRIu64, ws_base_name(file), named);
   ws_spot_t here = ws_spot_here();
   for (; first <= last && source_line(file, first, &text); first++)
     ws_say("%s%4" PRIu64 "  %.*s\n", here.file == file && here.line == first ? "=>" : "  ", first,

@@ -78,11 +78,11 @@ static bool ends_step(const ws_motion_t *motion, pc_t pc) {
   const ws_spot_t *from = &motion->from;
   if (motion->goal == WS_GO_BY_INSTRUCTION || !motion->has_warp) return true;
   ws_spot_t to = ws_spot_at(pc);
+  if (motion->goal == WS_GO_BACK_TO_KERNEL) return ws_is_in_kernel(&to);
   if (!to.image || !to.image->program.line_count) return true;
   if (!to.file || (to.file == from->file && to.line == from->line)) return false;
   if (motion->goal == WS_GO_BY_LINE || !from->file) return true;
-  bool in_kernel = from->symbol && from->symbol->kind == WS_SYMBOL_KERNEL;
-  return to.file == from->file && (!in_kernel || to.symbol == from->symbol);
+  return to.file == from->file && (!ws_is_in_kernel(from) || to.symbol == from->symbol);
 }
 
 static thread_mask_t lanes_at(const ws_breakpoint_t *b, const ws_warp_t *warp,

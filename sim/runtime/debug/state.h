@@ -34,6 +34,10 @@ typedef struct {
   uint32_t line;
 } ws_spot_t;
 
+static inline bool ws_is_in_kernel(const ws_spot_t *spot) {
+  return spot->symbol && spot->symbol->kind == WS_SYMBOL_KERNEL;
+}
+
 // What the user has named, in words that hold for every image of a module.
 typedef struct {
   enum { WS_AT_LINE, WS_AT_SYMBOL, WS_AT_ADDRESS, WS_AT_CYCLE } kind;
@@ -99,6 +103,7 @@ typedef enum {
   WS_GO_BY_INSTRUCTION,
   WS_GO_BY_LINE,
   WS_GO_OVER_CALLS,
+  WS_GO_BACK_TO_KERNEL,
 } ws_goal_kind_e;
 
 typedef struct {
@@ -177,7 +182,7 @@ bool ws_focus(ws_warp_t *warp);
 bool ws_need_focus(ws_warp_t *warp);
 // Chooses another warp if that slot is empty.
 void ws_refocus(void);
-// A warp's launch; for NULL, the latest to have started.
+// A warp's launch; for NULL, the oldest that is running.
 const ws_known_launch_t *ws_launch_of(const ws_warp_t *warp);
 void ws_say_where(void);
 

@@ -32,10 +32,16 @@ static bool go(const ws_request_t *request, ws_goal_kind_e goal) {
 }
 
 bool ws_do_continue(const ws_request_t *request) { return go(request, WS_GO_ON); }
-bool ws_do_finish(const ws_request_t *request) { return go(request, WS_GO_TO_LAUNCH_END); }
 bool ws_do_cycle(const ws_request_t *request) { return go(request, WS_GO_BY_CYCLES); }
 bool ws_do_step(const ws_request_t *request) { return go(request, WS_GO_BY_LINE); }
 bool ws_do_next(const ws_request_t *request) { return go(request, WS_GO_OVER_CALLS); }
+
+bool ws_do_finish(const ws_request_t *request) {
+  ws_warp_t warp;
+  ws_spot_t here = ws_spot_here();
+  bool in_call = ws_focus(&warp) && ws_warp_state(&warp) != WARP_ENDING && !ws_is_in_kernel(&here);
+  return go(request, in_call ? WS_GO_BACK_TO_KERNEL : WS_GO_TO_LAUNCH_END);
+}
 
 bool ws_do_run(const ws_request_t *request) {
   if (!has_moved) return go(request, WS_GO_ON);
