@@ -61,6 +61,18 @@ registers_do_not_depend_on_the_pipeline() {
   registers_at_stops | sed 1,2d | tac --before --regex --separator='^=>' | diff "$tmp/expected" -
 }
 
+# Forwards, the copy of an SM has run from cycle 0 on its inputs alone. Backwards, it comes from a
+# late snapshot of the real one.
+a_copy_keeps_step_with_the_device() {
+  local program=tb/programs/bench/sgemm.cu
+  local look='sm 1; warp 5; info warps; info registers; info collector; x/64w $shared'
+  debug 0 "goto 20000; $look; goto 26000; goto 20000; $look; quit" --sms 2 --stalls 30
+  sed -n '/(warpstep) warp 5/,/shared+0x00e0/p' "$tmp/err" >"$tmp/looks"
+  expect_equal looks "$(grep -c '^.cycle 20000, sm 1, warp 5' "$tmp/looks")" 2
+  split -n 2 "$tmp/looks" "$tmp/look-"
+  diff "$tmp/look-aa" "$tmp/look-ab"
+}
+
 memory_is_as_it_was() {
   debug 0 'watch total; watch ((int *)$arg0)[70]; continue; x/2dw $arg0+280; continue; rc; rc
            print $arg0[70]; print total; delete; goto 150; block 1; watch ((int *)$shared)[6]
@@ -141,6 +153,7 @@ check the_program_runs_once_and_as_it_would
 check every_kind_of_breakpoint_stops
 check every_warp_stops_once_each_way
 check registers_do_not_depend_on_the_pipeline
+check a_copy_keeps_step_with_the_device
 check memory_is_as_it_was
 check the_hardware_is_shown
 check expressions_are_c
