@@ -170,9 +170,8 @@ static size_t take(ws_options_t *options, const option_t *option, char *const *w
 }
 
 static bool suits_a_board(const char *option) {
-  return ws_is_among(option,
-                     "--engine --port --baud --sms --max-cycles --stats --report --out --cold "
-                     "--max-registers --no-optimise --resources --program-status --quiet");
+  return ws_is_among(option, "--engine --port --baud --sms --max-cycles --stats --out --cold "
+                             "--max-registers --no-optimise --resources --program-status --quiet");
 }
 
 size_t ws_options_take(ws_options_t *options, char *const *words) {

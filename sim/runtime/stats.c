@@ -77,7 +77,8 @@ static void list_kernels(void) {
     print_cost(function->launches, function->cycles, function->estimated,
                function->warp_instructions);
     fputc('\n', stderr);
-    ws_profiling_print_verdict(name);
+    // A verdict weighs the traffic of L2 and DRAM, which a board does not count.
+    if (!ws_runtime.board) ws_profiling_print_verdict(name);
   }
 }
 

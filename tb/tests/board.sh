@@ -18,7 +18,7 @@ switch_on() {
   port="$tmp/the port"
   warpstep board virtual --link "$port" "$@" >"$tmp/board.out" 2>"$tmp/board.err" &
   board=$!
-  trap 'kill -KILL "$board" 2>/dev/null || true' EXIT
+  trap '{ kill -KILL "$board" && wait "$board"; } 2>/dev/null || true' EXIT
   eventually test -L "$port"
 }
 

@@ -106,7 +106,7 @@ a_program_too_large_is_named() {
 options_that_cannot_work_are_named() {
   local option
   port=virtual
-  for option in --check "--wave $tmp/w.fst" "--stalls 5" "--config lab" "--set lanes=4" "--sms 2"; do
+  for option in --check "--wave $tmp/w" "--report $tmp/r" "--config lab" "--set lanes=4" "--sms 2"; do
     # shellcheck disable=SC2086 # it is an option and its value
     on_board 125 $option $cases
     expect_err "error: ${option%% *}"

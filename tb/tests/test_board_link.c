@@ -137,6 +137,7 @@ static void the_sdram_objects_to_a_wrong_clock(void **state) {
   for (size_t i = 0; i < WS_COUNT_OF(cases); i++) {
     ws_board_shim_t wrong = *shim;
     wrong.clock_khz = cases[i].khz;
+    wrong.baud = shim->baud / shim->clock_khz * wrong.clock_khz;
     ws_virtual_t *other = ws_virtual_create(&wrong);
     ws_virtual_run(other, 20000, &(ws_bytes_t){.end = 1000}, &(ws_bytes_t){0});
     assert_non_null(ws_virtual_failure(other));
