@@ -124,6 +124,7 @@ static void *serve(void *worker) {
 }
 
 void ws_pool_run(ws_pool_t *pool, const ws_set_t *numbers, ws_job_t *job, void *context) {
+  if (pool->started.sleepers && pool->process != getpid()) pool->count = 1;
   uint32_t threads = pool->count, jobs = 0;
   WS_EACH (number, numbers) pool->numbers[jobs++] = (uint8_t)number;
   if (threads == 1 || jobs <= 1) {

@@ -28,6 +28,7 @@ static void look_away(ws_trial_t *trial, const ws_sm_t *sm, uint64_t cycle) {
 
 // Leaves the result in the trial.
 static void run_both_ways(ws_trial_t *batched, const char *kernel, uint32_t stalls) {
+  batched->config.address_bits = 32; // ThreadSanitizer leaves no room for more
   batched->blocks = BLOCKS;
   batched->options.sms = 5;
   batched->options.stalls = stalls;
