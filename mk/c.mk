@@ -45,10 +45,10 @@ TWIN_SOURCES := $(call sources,cmodel/partition cmodel/exec cmodel/memory cmodel
 WIDE_COPIES = $(shell flags='-mmove-max=512 -mstore-max=512 -mprefer-vector-width=512'; \
                       $(CC) $$flags -E -xc /dev/null >/dev/null 2>&1 && echo $$flags)
 
-# Packing narrow fields into words or vectors costs more than storing them one by one, and following
-# variables for a debugger would take half of the build's time.
+# Its structs have many narrow fields: the compiler is to store those one by one and to copy a struct
+# whole, and not the other way round. Following variables for a debugger would double the time.
 TWIN_FLAGS = -flto -flto-partition=one -fno-store-merging -fno-tree-slp-vectorize \
-             -fno-var-tracking $(WIDE_COPIES)
+             --param=sra-max-scalarization-size-Ospeed=0 -fno-var-tracking $(WIDE_COPIES)
 
 $(B)/obj/lto/%.o: %.c | $(call tools,cc)
 	$(compile) $(TWIN_FLAGS)

@@ -3,6 +3,8 @@
 #include "cmodel/arith/mma.h"
 
 #include "cmodel/arith/lane.h"
+#include "cmodel/arith/mma_vector.h"
+#include "cmodel/util/host.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -351,24 +353,25 @@ static void multiply(matrices_t *m) {
     multiply_floats(m, F16, F32);
 }
 
-#ifdef __x86_64__
-// The same code, where shifting each column by its own count takes one instruction.
-__attribute__((target("avx2"), flatten)) static void multiply_with_avx2(matrices_t *m) {
-  multiply(m);
-}
-#endif
-
-static void multiply_quickly(matrices_t *m) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) {
-    multiply_with_avx2(m);
-    return;
-  }
-#endif
-  multiply(m);
+static void multiply_fragments(uint8_t opcode, uint32_t mods, const ws_fragments_t *fragments,
+                               uint32_t d[WS_MMA_REGS][WS_WARP_SIZE]) {
+  matrices_t m;
+  m.opcode = opcode;
+  m.mods = mods;
+  unpack(&m, fragments);
+  multiply(&m);
+  pack(&m, d);
 }
 
-static void clear_inactive(ws_fragments_t *f, uint32_t active) {
+// On a newer host, shifting each column by its own count takes one instruction.
+// clang-format off
+static WS_FOR_EACH_HOST(multiply_on_host, multiply_fragments,
+                        (uint8_t opcode, uint32_t mods, const ws_fragments_t *fragments,
+                         uint32_t d[WS_MMA_REGS][WS_WARP_SIZE]),
+                        (opcode, mods, fragments, d))
+    // clang-format on
+
+    static void clear_inactive(ws_fragments_t *f, uint32_t active) {
   for (size_t lane = 0; lane < WS_WARP_SIZE; lane++) {
     if (active >> lane & 1) continue;
     f->metadata[lane] = 0;
@@ -389,12 +392,7 @@ void ws_mma(uint8_t opcode, uint32_t mods, uint32_t active, const ws_fragments_t
     multiply_f64(mods, fragments, d);
     return;
   }
-  matrices_t m;
-  m.opcode = opcode;
-  m.mods = mods;
-  unpack(&m, fragments);
-  multiply_quickly(&m);
-  pack(&m, d);
+  if (!ws_mma_vector(opcode, mods, fragments, d)) multiply_on_host(opcode, mods, fragments, d);
 }
 
 const char *ws_tensor_missing(const ws_config_t *config, uint8_t opcode, uint32_t mods) {

@@ -6,8 +6,8 @@
 
 // Returns its index, or 0 when there is no request.
 static inline uint8_t ws_first_after(uint32_t request_i, uint32_t after_i) {
-  uint32_t candidates = request_i & after_i ? request_i & after_i : request_i;
-  return candidates ? ws_lowest(candidates) : 0;
+  uint64_t twice_round = (uint64_t)request_i << 32 | (request_i & after_i);
+  return (uint8_t)((twice_round ? (uint32_t)__builtin_ctzll(twice_round) : 64) % 32);
 }
 
 #endif

@@ -6,15 +6,28 @@
 
 #include "cmodel/arith/lane.h"
 
-static ws_lane_sources_t gather(const ws_lane_units_t *m, const uop_t *uop,
-                                const operands_t *operands) {
+static void gather(ws_lane_sources_t *in, const ws_lane_units_t *m, const uop_t *uop,
+                   const operands_t *operands) {
   const operands_t *low = uop->step == 0 ? operands : &m->low_q;
-  ws_lane_sources_t in = {.ps = uop->ps, .pq = uop->pq, .active = uop->active};
   WS_EACH_SOURCE (s) {
-    in.low[s] = low->source[s].lane;
-    in.high[s] = operands->source[s].lane;
+    in->low[s] = low->source[s].lane;
+    in->high[s] = operands->source[s].lane;
   }
-  return in;
+  in->ps = uop->ps;
+  in->pq = uop->pq;
+  in->active = uop->active;
+}
+
+static void schedule(ws_lane_units_t *m, uint32_t slot, const uop_t *uop, uint8_t index,
+                     lane_mask_t pred) {
+  m->ring[slot] = (result_t){.valid = true,
+                             .last = uop->last & (index + 1 >= uop->results),
+                             .ticket = uop->ticket,
+                             .index = index,
+                             .beat = uop->beat,
+                             .active = uop->active,
+                             .pred = pred};
+  m->pending++;
 }
 
 static void execute(ws_lane_units_t *m, const ws_config_t *config, const uop_t *uop,
@@ -22,21 +35,13 @@ static void execute(ws_lane_units_t *m, const ws_config_t *config, const uop_t *
   const uint32_t latency = ws_unit_latency(config, uop->unit);
   const uint32_t first = (m->now + latency - 1) % WS_LANE_RING; // this tick is the first cycle
   const uint32_t second = (first + 1) % WS_LANE_RING;
-  const bool pair = uop->results == 2;
-  const ws_lane_sources_t in = gather(m, uop, operands);
+  ws_lane_sources_t in;
+  gather(&in, m, uop, operands);
   const lane_mask_t pred = ws_lanes_execute(uop->opcode, uop->mods, config->lanes, &in,
                                             m->ring_data[first].lane, m->ring_data[second].lane);
   if (uop->results == 0) memset(&m->ring_data[first], 0, sizeof(lanes_t));
-  for (uint8_t index = 0; index <= pair; index++) {
-    m->ring[index ? second : first] = (result_t){.valid = true,
-                                                 .last = uop->last & (index == pair),
-                                                 .ticket = uop->ticket,
-                                                 .index = index,
-                                                 .beat = uop->beat,
-                                                 .active = uop->active,
-                                                 .pred = pred};
-    m->pending++;
-  }
+  schedule(m, first, uop, 0, pred);
+  if (uop->results == 2) schedule(m, second, uop, 1, pred);
 }
 
 static void advance(ws_lane_units_t *m) {

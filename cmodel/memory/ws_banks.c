@@ -18,7 +18,7 @@ static uint32_t extend(uint32_t width, uint32_t word, uint32_t bytes) {
   }
 }
 
-// The columns of the sectors that come with the op.
+// The columns of the sectors that come with the op->
 static lane_mask_t fresh_columns(const ws_banks_t *m, const ws_config_t *c) {
   return ws_merge_bytes(0, ws_low_bits(c->lanes), m->op_q.fresh);
 }
@@ -56,17 +56,16 @@ static void read_slots(ws_banks_t *m, const ws_config_t *c) {
 }
 
 static void write_slots(ws_banks_t *m, const ws_config_t *c) {
-  const lsu_op_t op = m->op_q;
-  bool whole_words = op.shared && op.job.kind == LSU_STORE && op.job.width < WS_WIDTH_U8 &&
-                     op.job.step.client == FOR_WARP;
-  for (lane_mask_t left = op.mask; left; left &= left - 1) {
-    uint32_t j = ws_lowest(left), slot = m->slots_q.lane[j];
-    if (whole_words) {
-      m->sram.words[ws_slot_word(slot)] = m->data_q.lane[j];
-      continue;
-    }
-    uint32_t *word = word_of(m, c, slot);
-    if (op.job.kind == LSU_COPY)
+  const lsu_op_t *op = &m->op_q;
+  bool whole_words = op->shared && op->job.kind == LSU_STORE && op->job.width < WS_WIDTH_U8 &&
+                     op->job.step.client == FOR_WARP;
+  if (whole_words && op->mask == UINT32_MAX) {
+    WS_EACH_WORD (j) m->sram.words[ws_slot_word(m->slots_q.lane[j])] = m->data_q.lane[j];
+    return;
+  }
+  for (lane_mask_t left = op->mask; left; left &= left - 1) {
+    uint32_t j = ws_lowest(left), slot = m->slots_q.lane[j], *word = word_of(m, c, slot);
+    if (op->job.kind == LSU_COPY)
       *word = ws_merge_bytes(0, m->data_q.lane[ws_slot_column(slot)], ws_slot_bytes(slot));
     else
       *word = ws_merge_bytes(*word, m->data_q.lane[j], ws_slot_bytes(slot));
@@ -100,11 +99,11 @@ WS_SELDOM static void add_to_mbarriers(ws_banks_t *m, const ws_config_t *c) {
 static void access(ws_banks_t *m, const ws_config_t *c) {
   const lsu_op_t *op = &m->op_q;
   bool returns = op->job.kind == LSU_LOAD || op->job.kind == LSU_ATOMIC;
-  m->sent_q = (lsu_reply_t){.valid = true,
-                            .step = op->job.step,
-                            .ticket = ws_copy_groups_tick(&m->copy_groups, c, &op->job),
-                            .mask = returns ? op->mask : 0,
-                            .shared = op->shared};
+  m->sent_q = (lsu_reply_t){.valid = true, .mask = returns ? op->mask : 0, .shared = op->shared};
+  m->sent_q.step = op->job.step;
+  m->sent_q.ticket = op->job.ticket;
+  if (op->job.kind == LSU_WAIT || op->job.kind == LSU_COMMIT)
+    m->sent_q.ticket = ws_copy_groups_tick(&m->copy_groups, c, &op->job);
   if (op->install) ws_merge_lanes(row_of(m, c), m->data_q.lane, fresh_columns(m, c));
   if (!op->mask) return;
   if (returns) read_slots(m, c);

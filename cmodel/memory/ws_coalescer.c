@@ -97,7 +97,8 @@ bool ws_coalescer_tick(ws_coalescer_t *m, const ws_config_t *c, const ws_lsu_win
 
   lane_mask_t along = take_others(&m->others_q, c, windows, outer, chosen);
   bool final_pass = (chosen | along) == left;
-  m->pass_q = (lsu_pass_t){.valid = true, .job = group->job, .pc = group->pc, .mask = chosen};
+  m->pass_q = (lsu_pass_t){.valid = true, .pc = group->pc, .mask = chosen};
+  m->pass_q.job = group->job;
   m->pass_q.job.step.close &= final_pass;
   m->pass_q.job.step.last &= final_pass;
   if (chosen & outer) {

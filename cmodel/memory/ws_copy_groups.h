@@ -13,7 +13,7 @@ typedef struct {
   } waiters_q[WS_SM_WARPS];
 } ws_copy_groups_t;
 
-// Call as a job goes into the banks. Returns the ticket to answer with.
+// Call as a wait or a commit goes into the banks. Returns the ticket to answer with.
 static inline ticket_t ws_copy_groups_tick(ws_copy_groups_t *m, const ws_config_t *c,
                                            const lsu_job_t *job_i) {
   uint32_t warp = ws_sm_warp(c, job_i->step.partition, job_i->ticket.warp);

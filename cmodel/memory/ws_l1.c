@@ -154,16 +154,16 @@ void ws_l1_eval(ws_l1_t *m, const ws_config_t *c, const ws_l1_in_t *in) {
   m->waits = false;
   m->request_o.parts = 0;
   m->op_o = (lsu_op_t){.valid = needs_banks,
-                       .job = m->job,
                        .mask = pass->mask | along,
                        .along = along,
                        .shared = pass->target == TARGET_SHARED};
+  m->op_o.job = m->job;
   if (pass->target == TARGET_CONST) m->op_o.fresh = (part_mask_t)ws_low_bits((c->lanes + 7) / 8);
   if (is_outer(pass) || marker) m->miss_o = (lsu_miss_t){.job = m->job};
   if (pass->target == TARGET_GLOBAL) decide_global(m, c, in);
   if (pass->target == TARGET_PEER) decide_peer(m, c, in);
   m->push_o = m->waits || marker;
-  m->op_o.job.step.last &= !m->push_o;
+  if (m->push_o) m->op_o.job.step.last = false;
 }
 
 static void finish_global(ws_l1_t *m, const ws_config_t *c) {

@@ -49,9 +49,10 @@ static lane_mask_t active_slots(const ws_config_t *c, const lsu_step_t *step, la
 static void decode(ws_lsu_address_t *m, const ws_config_t *c, const lsu_step_t *step,
                    const lsu_beat_t *beat) {
   lsu_access_t *a = &m->access_q;
-  *a = (lsu_access_t){.job = {.step = *step, .kind = kind_of(beat->opcode), .ticket = beat->ticket},
-                      .pc = beat->pc,
-                      .space = space_of(beat->opcode)};
+  *a = (lsu_access_t){
+      .job.kind = kind_of(beat->opcode), .pc = beat->pc, .space = space_of(beat->opcode)};
+  a->job.step = *step;
+  a->job.ticket = beat->ticket;
   if (beat->opcode >= WS_OP_BULK) {
     a->bulk = true;
     a->space = SPACE_GENERIC;

@@ -143,7 +143,8 @@ static void report(ws_lsu_windows_t *m, const context_t *x, uint32_t j, const ma
   if (slot->bad_target) m->fault_q.address = in->data_q.lane[j];
 }
 
-WS_SELDOM static void map_each(ws_lsu_windows_t *m, const context_t *x) {
+WS_SELDOM static void map_each(ws_lsu_windows_t *m, context_t context) {
+  const context_t *x = &context;
   for (lane_mask_t left = x->in->access_q.mask; left; left &= left - 1) {
     uint32_t j = ws_lowest(left);
     mapped_t slot = map(x, j);
@@ -257,11 +258,11 @@ void ws_lsu_windows_tick(ws_lsu_windows_t *m, const ws_config_t *c, const shape_
                  .bytes = ws_low_bits(bytes),
                  .alignment = job->step.matrix ? 15 : (bytes << job->step.size) - 1};
   m->group_q = (lsu_group_t){.valid = true,
-                             .job = *job,
                              .pc = access->pc,
                              .constant = access->space == SPACE_CONST,
                              .is_local = access->space == SPACE_LOCAL};
-  if (!map_all(m, &x)) map_each(m, &x);
+  m->group_q.job = *job;
+  if (!map_all(m, &x)) map_each(m, x);
   if (job->kind == LSU_LOAD) return;
   m->data_q = address->data_q;
   if (bytes < 4) spread(&m->data_q, bytes);

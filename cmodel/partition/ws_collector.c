@@ -20,13 +20,16 @@ void ws_collector_eval(ws_collector_t *m, ready_t dispatch_rdy_i, ready_t rider_
 static void dispatch(ws_collector_t *m, const ws_config_t *c, ws_register_file_t *banks) {
   collector_entry_t e = m->oldest_q;
   const source_t *slot = m->reads_q[e].slot;
+  beat_t beat = m->reads_q[e].beat;
+  lanes_t imm;
+  ws_fill_lanes(&imm, m->uops_q[e].imm);
   m->dispatch_q = m->uops_q[e];
   WS_EACH_SOURCE (s)
-    ws_operand_slot_dispatch(c, slot[s], &m->uops_q[e], banks, &m->operands_o.source[s]);
+    ws_operand_slot_dispatch(c, slot[s], beat, &imm, banks, &m->operands_o.source[s]);
   if (c->dual_issue && m->riders_q[e].valid) {
     m->rider_q = m->riders_q[e];
     for (int s = WS_SOURCES; s < WS_MOST_SLOTS; s++)
-      ws_operand_slot_dispatch(c, slot[s], &m->rider_q, banks,
+      ws_operand_slot_dispatch(c, slot[s], beat, &imm, banks,
                                &m->rider_operands_o.source[s - WS_SOURCES]);
   }
   m->used_q &= ~ws_bit(e);

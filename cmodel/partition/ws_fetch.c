@@ -12,11 +12,14 @@ void ws_fetch_eval(ws_fetch_t *m, const ws_config_t *c, const ws_warp_table_t *w
   warp_t warp = ws_first_after(eligible, m->after_q);
   m->pick = (lookup_t){eligible != 0, warp, warp_table_i->pc_q[warp]};
 
+  m->fetched_o = m->replay_o = m->lookup_q;
+  m->missed_o = false;
+  if (!m->lookup_q.valid) return;
   bool hit = ws_l0_cache_hit(&m->l0, l0_size(c), m->lookup_q.pc);
-  m->fetched_o = (lookup_t){m->lookup_q.valid && hit, m->lookup_q.warp, m->lookup_q.pc};
-  m->replay_o = (lookup_t){m->lookup_q.valid && !hit, m->lookup_q.warp, m->lookup_q.pc};
+  m->fetched_o.valid = hit;
+  m->replay_o.valid = !hit;
   m->wanted = m->lookup_q.pc + (hit ? WS_CODE_LINE_WORDS : 0);
-  m->missed_o = m->lookup_q.valid && !m->l0.refilling_q &&
+  m->missed_o = !m->l0.refilling_q &&
                 (!hit || (c->l0_prefetch && !ws_l0_cache_hit(&m->l0, l0_size(c), m->wanted)));
 }
 

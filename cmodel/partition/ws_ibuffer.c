@@ -1,23 +1,27 @@
 #include "cmodel/partition/ws_ibuffer.h"
 
+// Gives a warp's bit in each of these masks the value of one bit of `flags`, all at once.
+static void show_flags(ws_ibuffer_t *m, warp_t w, uint32_t flags) {
+  for (uint32_t f = 0; f < WS_WARP_FLAGS; f++)
+    m->flags[f] = (m->flags[f] & ~ws_bit(w)) | (ws_word_in(flags, f) & ws_bit(w));
+}
+#define FLAG(mask) (offsetof(ws_ibuffer_t, mask) / sizeof(warp_mask_t))
+
 void ws_ibuffer_eval(ws_ibuffer_t *m, const ws_config_t *c, const entry_mask_t *busy_i,
                      const latencies_t *latencies_i) {
   for (warp_mask_t rest = m->changed; rest; rest &= rest - 1) {
     warp_t w = ws_lowest(rest);
-    const ws_warp_buffer_t *buffer = &m->warp[w];
+    const ws_warp_buffer_t *buffer = m->warp + w;
     // A word needs a place and a scoreboard entry; with dual issue it may need two entries.
     uint32_t places = c->ibuffer_depth - buffer->count_q;
     uint32_t entries = (c->scoreboard_entries - ws_count_ones(busy_i[w])) >> c->dual_issue;
-    uint32_t room = places < entries ? places : entries;
-#pragma GCC unroll 3
-    for (uint32_t n = 0; n < 3; n++)
-      m->room_o.over[n] = ws_with_bit(m->room_o.over[n], w, room > n);
-    bool filled = buffer->count_q != 0;
-    entry_mask_t awaited = busy_i[w] & (buffer->waits_q[buffer->first_q] | ws_word_if(!filled));
-    m->head_o.ready = ws_with_bit(m->head_o.ready, w, filled & !awaited);
-    m->head_o.filled = ws_with_bit(m->head_o.filled, w, filled);
-    m->head_o.on_long = ws_with_bit(m->head_o.on_long, w, awaited & latencies_i[w].long_latency);
-    m->head_o.on_short = ws_with_bit(m->head_o.on_short, w, awaited & latencies_i[w].short_latency);
+    uint32_t filled = buffer->count_q != 0;
+    entry_mask_t awaited = busy_i[w] & (buffer->waits_q[buffer->first_q] | (filled - 1));
+    show_flags(m, w,
+               (ws_low_bits(places < entries ? places : entries) & 7) << FLAG(room_o.over) |
+                   (filled & !awaited) << FLAG(head_o.ready) | filled << FLAG(head_o.filled) |
+                   (uint32_t) !!(awaited & latencies_i[w].long_latency) << FLAG(head_o.on_long) |
+                   (uint32_t) !!(awaited & latencies_i[w].short_latency) << FLAG(head_o.on_short));
   }
   m->changed = 0;
 }
@@ -34,8 +38,8 @@ static void show_head(ws_ibuffer_t *m, warp_t w) {
 }
 
 static void pop(ws_ibuffer_t *m, const ws_config_t *c, warp_t w) {
-  ws_warp_buffer_t *buffer = &m->warp[w];
-  const ws_buffered_t *head = &buffer->held[buffer->first_q];
+  ws_warp_buffer_t *buffer = m->warp + w;
+  const ws_buffered_t *head = buffer->held + buffer->first_q;
   m->instr_o = head->instr;
   m->entry_o = head->entry;
   m->rider_o.valid = head->paired;
@@ -50,12 +54,12 @@ static void pop(ws_ibuffer_t *m, const ws_config_t *c, warp_t w) {
 
 static void push(ws_ibuffer_t *m, const ws_config_t *c, const decoded_t *decoded,
                  const hazards_t *hazards, entry_mask_t busy) {
-  ws_warp_buffer_t *buffer = &m->warp[decoded->warp];
+  ws_warp_buffer_t *buffer = m->warp + decoded->warp;
   uint32_t next = ((uint32_t)buffer->first_q + buffer->count_q++) & (c->ibuffer_depth - 1);
   // Forget entries that have come free: this younger instruction may be taking one.
   for (int s = 0; s < WS_MAX(ibuffer_depth); s++) buffer->waits_q[s] &= busy;
   buffer->waits_q[next] = hazards->waits;
-  ws_buffered_t *held = &buffer->held[next];
+  ws_buffered_t *held = buffer->held + next;
   held->instr = decoded->instr;
   held->entry = hazards->entry;
   held->ordered = decoded->ordering.ordered;

@@ -17,9 +17,16 @@ typedef struct {
   ws_buffered_t held[WS_MAX(ibuffer_depth)];
 } ws_warp_buffer_t;
 
+enum { WS_WARP_FLAGS = 8 };
+
 typedef struct {
-  room_t room_o;
-  heads_t head_o;
+  union {
+    struct {
+      room_t room_o;
+      heads_t head_o;
+    };
+    warp_mask_t flags[WS_WARP_FLAGS]; // their first masks, which every event of a warp may change
+  };
   instr_t instr_o;
   entry_t entry_o, rider_entry_o;
   rider_t rider_o;

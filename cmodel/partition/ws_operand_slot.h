@@ -8,15 +8,17 @@
 
 #include "cmodel/partition/ws_register_file.h"
 
-// Call after the register file's tick.
-static inline void ws_operand_slot_dispatch(const ws_config_t *c, source_t source,
-                                            const uop_t *uop_i, ws_register_file_t *banks_i,
+// Call after the register file's tick, with the uop's immediate in every lane of imm_i.
+static inline void ws_operand_slot_dispatch(const ws_config_t *c, source_t source, beat_t beat,
+                                            const lanes_t *imm_i, ws_register_file_t *banks_i,
                                             lanes_t *operand_o) {
-  lanes_t row;
-  memcpy(&row, ws_register_file_register(banks_i, c, source.number, uop_i->beat), sizeof row);
-  uint32_t in_register = ws_word_if((source.origin == FROM_BANK) | (source.origin == FROM_REUSE));
-  uint32_t imm = uop_i->imm & ws_word_if(source.origin == FROM_IMM);
-  WS_EACH_WORD (l) operand_o->lane[l] = (row.lane[l] & in_register) | imm;
+  static const lanes_t zeros;
+  const uint32_t *in_register = ws_register_file_register(banks_i, c, source.number, beat);
+  const uint32_t *const from[] = {[FROM_ZERO] = zeros.lane,
+                                  [FROM_BANK] = in_register,
+                                  [FROM_REUSE] = in_register,
+                                  [FROM_IMM] = imm_i->lane};
+  memcpy(operand_o, from[source.origin], sizeof *operand_o);
 }
 
 #endif

@@ -13,8 +13,14 @@ static inline bool ws_reuse_tags_hit(const ws_reuse_tags_t *m, uint32_t slot, gr
   return (m->held_q[slot].size == rs_i.size) & (m->held_q[slot].first == rs_i.first);
 }
 
+// Groups are aligned, so two overlap if their numbers differ only within the larger.
 static inline void ws_reuse_tags_forget(ws_reuse_tags_t *m, group_t rd_i) {
-  WS_EACH_SOURCE (s) m->held_q[s].size &= (uint8_t)~ws_word_if(ws_overlap(m->held_q[s], rd_i));
+  if (!rd_i.size) return;
+  WS_EACH_SOURCE (s) {
+    uint32_t size = m->held_q[s].size, larger = size > rd_i.size ? size : rd_i.size;
+    m->held_q[s].size =
+        (uint8_t)(size & ws_word_if((uint32_t)(m->held_q[s].first ^ rd_i.first) >= larger));
+  }
 }
 
 // Call when an instruction's last uop leaves the sequencer, and then forget its rider's result.

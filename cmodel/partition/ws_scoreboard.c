@@ -19,7 +19,7 @@ static by_register_t writers_of(ws_pending_t *pending, group_t group) {
 }
 
 static inline entry_mask_t waits_of(ws_scoreboard_t *m, warp_t warp, const instr_t *instr) {
-  ws_pending_t *pending = &m->pending_q[warp];
+  ws_pending_t *pending = m->pending_q + warp;
   by_register_t writers = writers_of(pending, instr->rd) | writers_of(pending, instr->re);
   WS_EACH_SOURCE (s) writers |= writers_of(pending, instr->rs[s]);
   const entry_mask_t *predicates = pending->predicates;
@@ -54,7 +54,7 @@ static void note_latency(latencies_t *of, entry_t entry, uint8_t unit, uint8_t o
 static inline warp_mask_t take(ws_scoreboard_t *m, warp_t warp, entry_t entry, const instr_t *instr,
                                bool hold) {
   if (!instr->tracked) return 0;
-  ws_pending_t *pending = &m->pending_q[warp];
+  ws_pending_t *pending = m->pending_q + warp;
   entry_mask_t bit = ws_bit(entry);
   *writers_from(pending, pending->written[entry].rd) &= ~bit;
   pending->predicates[pending->written[entry].pd] &= ~bit;

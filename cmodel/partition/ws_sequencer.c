@@ -8,15 +8,13 @@ static bool is_constant(const instr_t *instr) { return instr->imm_kind >= WS_IMM
 
 // ---- First cycle: where each operand comes from ----
 
-// Sums, where the host would mispredict branches.
+// It has no branch, which the host could not predict.
 static source_t source_of(const ws_sequencer_t *m, const instr_t *instr, uint32_t s) {
   group_t rs = instr->rs[s];
-  bool in_register = m->step_q < rs.size;
-  bool reused = in_register & ws_reuse_tags_hit(&m->reuse_tags, s, rs);
-  bool in_imm = !in_register & (instr->imm_source == s) & (m->step_q < instr->imm_size);
-  return (source_t){.origin = (uint8_t)(FROM_BANK * in_register +
-                                        (FROM_REUSE - FROM_BANK) * reused + FROM_IMM * in_imm),
-                    .number = rs.first | (m->step_q & 3)};
+  uint32_t origin = ws_reuse_tags_hit(&m->reuse_tags, s, rs) ? FROM_REUSE : FROM_BANK;
+  uint32_t imm_source = m->step_q < instr->imm_size ? instr->imm_source : WS_SOURCES;
+  origin = (origin & ws_word_if(m->step_q < rs.size)) | (FROM_IMM & ws_word_if(imm_source == s));
+  return (source_t){.origin = (uint8_t)origin, .number = rs.first | (m->step_q & 3)};
 }
 
 // The fourth source has a step of its own, in the first slot.

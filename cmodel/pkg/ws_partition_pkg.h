@@ -166,8 +166,10 @@ typedef struct {
 
 // The RTL's head_t of every warp, with each flag as a mask of warps.
 typedef struct {
-  warp_mask_t ready, ordered, paired, on_long, on_short;
-  warp_mask_t filled;                 // not `empty`, so that zero is the state after reset
+  warp_mask_t ready, on_long, on_short;
+  warp_mask_t filled; // not `empty`, so that zero is the state after reset
+  warp_mask_t spare;  // fills ws_ibuffer_t's vector of flags
+  warp_mask_t ordered, paired;
   warp_mask_t of_unit[WS_UNIT_COUNT]; // follows `unit`
   uint8_t unit[WS_MAX(warps)];
   pred_mask_t guards[WS_MAX(warps)];
@@ -290,8 +292,15 @@ static inline work_t ws_work_of(const uop_t *uop, const uop_t *rider) {
   return work;
 }
 
+enum { WS_WARP_SETS = 16 };
+
 typedef struct {
-  warp_mask_t resident, stalled[WS_STALLS];
+  union {
+    struct {
+      warp_mask_t resident, stalled[WS_STALLS];
+    };
+    warp_mask_t warps[WS_WARP_SETS]; // the same, as the counters take them
+  };
   work_t work;
   uint8_t issued, threads, reuse_hits;
   bool branch, divergent, bank_conflict, l0_miss, tensor_busy;

@@ -79,11 +79,27 @@ WS_SELDOM static void gather_news(const ws_sm_t *m, uint32_t p, ws_partition_new
   };
 }
 
+// A partition's events stay the same while it sleeps, so they are counted only before they change
+// or are read. This counts those of the cycles before `until`. The counters wrap.
+static void count_partition(ws_sm_t *m, uint32_t p, uint64_t until) {
+  uint32_t cycles = (uint32_t)until - m->counted[p];
+  m->counted[p] = (uint32_t)until;
+  if (cycles == 1) // so that the usual case multiplies nothing
+    ws_counters_add_partition(&m->counters, &m->partition[p].events_o, 1);
+  else
+    ws_counters_add_partition(&m->counters, &m->partition[p].events_o, cycles);
+}
+
+static void count_shared(ws_sm_t *m, uint32_t cycles) {
+  ws_counters_add(&m->counters, m->block_manager.used_q != 0, ws_memory_events(&m->memory), cycles);
+}
+
 static void tick_partition(ws_sm_t *m, const ws_config_t *c, uint32_t p, uint8_t sm_id,
                            bool has_news) {
   static const ws_partition_news_t no_news;
   ws_partition_t *partition = m->partition + p;
   if (partition->asleep && !has_news) return;
+  count_partition(m, p, m->clock_q + 1);
   ws_memory_client_t client = {.uop = ws_partition_uop(partition),
                                .operands = ws_partition_operands(partition),
                                .result_rdy = partition->writeback.result_rdy_o[BY_MEMORY],
@@ -103,20 +119,15 @@ static void tick_partition(ws_sm_t *m, const ws_config_t *c, uint32_t p, uint8_t
   ws_partition_tick(partition, c, &in);
 }
 
-// Counts the events in the registers, as if they stayed for this many cycles.
-static void count(ws_sm_t *m, const ws_config_t *c, uint32_t cycles) {
-  ws_counters_add(&m->counters, m->block_manager.used_q != 0, ws_memory_events(&m->memory), cycles);
-  for (uint32_t p = 0; p < c->partitions; p++)
-    ws_counters_add_partition(&m->counters, &m->partition[p].events_o, cycles);
-}
-
 // Each block ticks before those whose registers it reads; links that close a loop are taken first.
 static void tick(ws_sm_t *m, const ws_config_t *c, const ws_sm_in_t *in) {
   ws_block_manager_t *manager = &m->block_manager;
   ws_block_manager_in_t manager_in;
   sample_for_manager(m, c, &manager_in);
+  for (uint32_t p = 0; m->counters.asked_q && p < c->partitions; p++)
+    count_partition(m, p, m->clock_q);
   ws_counters_tick(&m->counters, in->counter_req_i, in->counter_rsp_rdy_i);
-  count(m, c, 1);
+  count_shared(m, 1);
   for (uint32_t p = 0, news = with_news(m); p < c->partitions; p++)
     tick_partition(m, c, p, in->sm_id_i, ws_has(news, p));
   ws_memory_in_t memory_in = {.shape = &manager->shape_q,
@@ -168,7 +179,8 @@ uint64_t ws_sm_idle_cycles(const ws_sm_t *m, const ws_config_t *c) {
 }
 
 void ws_sm_skip(ws_sm_t *m, const ws_config_t *c, uint64_t cycles) {
-  count(m, c, (uint32_t)cycles); // the counters wrap
+  (void)c;
+  count_shared(m, (uint32_t)cycles);
   ws_memory_skip(&m->memory, cycles);
   ws_block_manager_skip(&m->block_manager, cycles);
   m->clock_q += cycles;

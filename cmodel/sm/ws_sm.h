@@ -13,6 +13,7 @@
 typedef struct {
   ws_sm_out_t out;
   uint64_t clock_q;
+  uint32_t counted[WS_MAX(partitions)]; // the clock up to which `counters` has each one's events
   ws_block_manager_t block_manager;
   ws_barriers_t barriers;
   ws_counters_t counters;

@@ -13,7 +13,9 @@ ws_host_e ws_host_best(void) {
 #define HAS(feature) __builtin_cpu_supports(feature)
   __builtin_cpu_init();
   if (!HAS("avx2") || !HAS("fma") || !HAS("bmi") || !HAS("bmi2")) return WS_HOST_PORTABLE;
-  return HAS("avx512vl") && HAS("avx512bw") && HAS("avx512dq") ? WS_HOST_AVX512 : WS_HOST_AVX2;
+  return HAS("avx512vl") && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vpopcntdq")
+             ? WS_HOST_AVX512
+             : WS_HOST_AVX2;
 #else
   return WS_HOST_PORTABLE;
 #endif

@@ -20,12 +20,20 @@ extern ws_host_e ws_host;
 #define WS_AVX2_FEATURES "avx2,fma,f16c,bmi,bmi2,lzcnt,popcnt"
 #define WS_AVX2 __attribute__((target(WS_AVX2_FEATURES), flatten))
 #define WS_AVX512                                                                                  \
-  __attribute__((target(WS_AVX2_FEATURES ",avx512f,avx512vl,avx512bw,avx512dq"), flatten))
+  __attribute__((target(WS_AVX2_FEATURES ",avx512f,avx512vl,avx512bw,avx512dq,avx512vpopcntdq"),   \
+                 flatten))
 
-// Defines `void name parameters`, which runs the host's own copy of the function `body`.
+// Defines `void name parameters`, which runs the host's own copy of the function `body`. It may
+// follow `static`.
 #define WS_FOR_EACH_HOST(name, body, parameters, arguments)                                        \
+  void name parameters;                                                                            \
   WS_AVX2 static void name##_avx2 parameters { body arguments; }                                   \
-  void name parameters { (ws_host >= WS_HOST_AVX2 ? name##_avx2 : body) arguments; }
+  WS_AVX512 static void name##_avx512 parameters { body arguments; }                               \
+  void name parameters {                                                                           \
+    (ws_host == WS_HOST_AVX512 ? name##_avx512                                                     \
+     : ws_host == WS_HOST_AVX2 ? name##_avx2                                                       \
+                               : body) arguments;                                                  \
+  }
 
 #else
 
