@@ -1,6 +1,8 @@
 // Eight lanes at a time with AVX2. Each kernel is a few lines that the driver inlines into a loop.
 #include "cmodel/arith/vector.h"
 
+#include <stddef.h>
+
 #ifdef __x86_64__
 
 #include "cmodel/arith/float_mode.h"
@@ -56,19 +58,19 @@ KERNEL ws_vector_result_t run_whole(answer_t (*kernel)(group_t), int registers, 
   OP(FADD, f32_add, 1) OP(FMUL, f32_multiply, 1) OP(FFMA, f32_fused, 1) OP(IADD3, add_three, 1)
 #define OTHER_OPS(OP)                                                                              \
   OP(MOV, move, 1)                                                                                 \
-  OP(MOV64, move_pair, 2) OP(SEL, choose, 1) OP(SEL64, choose_pair, 2) OP(IADD64, add_pairs, 2)    \
-      OP(IMAD, multiply_low, 1) OP(IMAD_HI, multiply_high, 1) OP(IMAD_WIDE, multiply_wide, 2)      \
-          OP(IMNMX, extreme, 1) OP(ISETP, compare, 0) OP(ISETP64, compare_pairs, 0)                \
-              OP(LOP3, logic, 1) OP(PLOP, predicate_logic, 0) OP(SHL, shift_left, 1)               \
-                  OP(SHR, shift_right, 1) OP(SHL64, shift_pair_left, 2)                            \
-                      OP(SHR64, shift_pair_right, 2) OP(SHF, funnel_shift, 1) OP(PRMT, permute, 1) \
-                          OP(FMNMX, f32_extreme, 1) OP(FSETP, f32_compare, 0)                      \
-                              OP(HADD2, f16_add, 1) OP(HMUL2, f16_multiply, 1)                     \
-                                  OP(HFMA2, f16_fused, 1) OP(DADD, f64_add, 2)                     \
-                                      OP(DMUL, f64_multiply, 2) OP(DFMA, f64_fused, 2)             \
-                                          OP(DSETP, f64_compare, 0) OP(FRND, round_whole, 1)       \
-                                              OP(F2F, convert, 1) OP(F2I, convert, 1)              \
-                                                  OP(I2F, convert, 1)
+  OP(MOV64, move_pair, 2)                                                                          \
+  OP(SEL, choose, 1) OP(SEL64, choose_pair, 2) OP(IADD64, add_pairs, 2) OP(IMAD, multiply_low, 1)  \
+      OP(IMAD_HI, multiply_high, 1) OP(IMAD_WIDE, multiply_wide, 2) OP(IMNMX, extreme, 1)          \
+          OP(ISETP, compare, 0) OP(ISETP64, compare_pairs, 0) OP(LOP3, logic, 1)                   \
+              OP(PLOP, predicate_logic, 0) OP(SHL, shift_left, 1) OP(SHR, shift_right, 1)          \
+                  OP(SHL64, shift_pair_left, 2) OP(SHR64, shift_pair_right, 2)                     \
+                      OP(SHF, funnel_shift, 1) OP(PRMT, permute, 1) OP(FMNMX, f32_extreme, 1)      \
+                          OP(FSETP, f32_compare, 0) OP(HADD2, f16_add, 1)                          \
+                              OP(HMUL2, f16_multiply, 1) OP(HFMA2, f16_fused, 1)                   \
+                                  OP(DADD, f64_add, 2) OP(DMUL, f64_multiply, 2)                   \
+                                      OP(DFMA, f64_fused, 2) OP(DSETP, f64_compare, 0)             \
+                                          OP(FRND, round_whole, 1) OP(F2F, convert, 1)             \
+                                              OP(F2I, convert, 1) OP(I2F, convert, 1)
 
 #define DEFINE(opcode, kernel, registers, whole_if, whole_mods)                                    \
   WS_AVX2 __attribute__((noinline)) static ws_vector_result_t some_##opcode(PARAMETERS) {          \
@@ -85,19 +87,29 @@ PLAIN_OPS(DEFINE_PLAIN)
 OTHER_OPS(DEFINE_OTHER)
 
 #define ENTRY(opcode, ...) [WS_OP_##opcode] = any_##opcode,
-static ws_vector_result_t (*const instructions[UINT8_MAX + 1])(PARAMETERS) = {PLAIN_OPS(ENTRY)
-                                                                                  OTHER_OPS(ENTRY)};
+static const ws_vector_kernel_t instructions[UINT8_MAX + 1] = {PLAIN_OPS(ENTRY) OTHER_OPS(ENTRY)};
+
+static bool is_float(uint8_t opcode) { return opcode >= WS_OP_FADD; }
 
 bool ws_vector_available(void) { return ws_host >= WS_HOST_AVX2; }
 
 ws_vector_result_t ws_vector_execute(uint8_t opcode, PARAMETERS) {
   if (!ws_vector_available() || !instructions[opcode]) return (ws_vector_result_t){0};
-  if (opcode < WS_OP_FADD) return instructions[opcode](mods, lanes, in, low, high);
+  if (!is_float(opcode)) return instructions[opcode](mods, lanes, in, low, high);
   const uint32_t users = ws_enter_float_mode(mods);
   const ws_vector_result_t result = instructions[opcode](mods, lanes, in, low, high);
   ws_leave_float_mode(users);
   return result;
 }
+
+ws_vector_kernel_t ws_vector_kernel(uint8_t opcode, uint32_t mods) {
+  const bool has_mode =
+      is_float(opcode) && (WS_MOD(mods, ROUND) != WS_ROUND_RN || WS_MOD(mods, FTZ));
+  return ws_vector_available() && !has_mode ? instructions[opcode] : NULL;
+}
+
+uint32_t ws_vector_enter(void) { return ws_enter_float_mode(0); }
+void ws_vector_leave(uint32_t users) { ws_leave_float_mode(users); }
 
 #else
 
@@ -108,5 +120,13 @@ ws_vector_result_t ws_vector_execute(uint8_t opcode, uint32_t mods, uint32_t lan
   (void)opcode, (void)mods, (void)lanes, (void)in, (void)low, (void)high;
   return (ws_vector_result_t){0};
 }
+
+ws_vector_kernel_t ws_vector_kernel(uint8_t opcode, uint32_t mods) {
+  (void)opcode, (void)mods;
+  return NULL;
+}
+
+uint32_t ws_vector_enter(void) { return 0; }
+void ws_vector_leave(uint32_t users) { (void)users; }
 
 #endif

@@ -18,4 +18,17 @@ bool ws_vector_available(void);
 ws_vector_result_t ws_vector_execute(uint8_t opcode, uint32_t mods, uint32_t lanes,
                                      const ws_lane_sources_t *in, uint32_t *low, uint32_t *high);
 
+// ---- For a caller that runs the same instructions many times ----
+
+// Does the same for one instruction, but only between ws_vector_enter and ws_vector_leave.
+typedef ws_vector_result_t (*ws_vector_kernel_t)(uint32_t mods, uint32_t lanes,
+                                                 const ws_lane_sources_t *in, uint32_t *low,
+                                                 uint32_t *high);
+// NULL if there is none, or if the instruction has a rounding or flush mode of its own.
+ws_vector_kernel_t ws_vector_kernel(uint8_t opcode, uint32_t mods);
+
+// Sets the host's default modes. Returns the user's, for leaving.
+uint32_t ws_vector_enter(void);
+void ws_vector_leave(uint32_t users);
+
 #endif

@@ -47,6 +47,7 @@ static inline void ws_delay_queue_tick(ws_delay_queue_t *m, uint32_t interval, b
   m->now_q += !m->valid_o | ready_i;
   m->rest_q = (uint8_t)(rests ? interval - 1 : m->rest_q - (uint32_t)(m->rest_q != 0));
   ws_ram_fifo_tick(&m->fifo, push_i, pop);
+  ws_ram_fifo_rewind(&m->fifo);
   uint32_t head = ws_delay_queue_head(m);
   bool due = (int16_t)(m->now_q - m->entries[head].due) >= 0;
   m->valid_o = m->fifo.valid_o & due & !(m->entries[head].paced & (m->rest_q != 0));

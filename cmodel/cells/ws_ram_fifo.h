@@ -20,6 +20,10 @@ static inline uint32_t ws_ram_fifo_head(const ws_ram_fifo_t *m, uint32_t depth) 
   return m->popped & (depth - 1);
 }
 
+// For an owner that shows nobody the places: an empty FIFO starts again from the first, so that a
+// lightly used one stays in the host's cache.
+static inline void ws_ram_fifo_rewind(ws_ram_fifo_t *m) { m->popped = m->count_q ? m->popped : 0; }
+
 static inline void ws_ram_fifo_tick(ws_ram_fifo_t *m, bool push_i, bool pop_i) {
   uint32_t older = m->count_q - pop_i;
   m->popped += pop_i;

@@ -7,6 +7,7 @@
 #include "cmodel/arith/atomic.h"
 #include "cmodel/func/indivisible.h"
 #include "cmodel/func/state.h"
+#include "cmodel/pkg/ws_lanes.h"
 
 enum { MATRIX_SIZE = 8, MATRIX_ROW_BYTES = 16, WIDEST = 4 * GROUP_ROWS };
 
@@ -34,18 +35,19 @@ static uint64_t address_of(const job_t *job, uint32_t lane) {
   return job->op->sizes.s[0] == 2 ? address : (uint32_t)address;
 }
 
-static bool stays_in_block(uint8_t opcode) {
-  return opcode == WS_OP_LDSM || opcode == WS_OP_STSM || opcode == WS_OP_LDGSTS;
+// Whether it is in another block's shared memory, which this instruction cannot reach.
+static bool strays(const job_t *job, const span_t *span) {
+  uint8_t opcode = job->op->insn.opcode;
+  return span->space == WS_SPACE_SHARED && span->owner != job->warp->block->slot &&
+         (opcode == WS_OP_LDSM || opcode == WS_OP_STSM || opcode == WS_OP_LDGSTS);
 }
 
 // Raises the fault, and returns false, if the thread may not make this access.
-static bool aim(const job_t *job, uint32_t lane, uint8_t opcode, uint64_t address, uint32_t size,
-                target_t *target) {
+WS_SELDOM static bool aim(const job_t *job, uint32_t lane, uint8_t opcode, uint64_t address,
+                          uint32_t size, target_t *target) {
   span_t span;
   ws_fault_e fault = ws_func_locate(job->func, job->warp, opcode, address, size, &span);
-  if (!fault && span.space == WS_SPACE_SHARED && span.owner != job->warp->block->slot &&
-      stays_in_block(job->op->insn.opcode))
-    fault = WS_FAULT_SHARED;
+  if (!fault && strays(job, &span)) fault = WS_FAULT_SHARED;
   if (fault) {
     ws_func_raise(job->func, job->warp, lane, fault, address);
     return false;
@@ -62,7 +64,8 @@ static bool aim(const job_t *job, uint32_t lane, uint8_t opcode, uint64_t addres
 }
 
 // `data` is what will be written, or NULL for a read.
-static void announce(const job_t *job, target_t *target, ws_access_e kind, const void *data) {
+WS_SELDOM static void announce(const job_t *job, target_t *target, ws_access_e kind,
+                               const void *data) {
   const ws_func_observer_t *observer = &job->func->observer;
   if (!observer->access) return;
   ws_func_place_t place = place_of(job->warp);
@@ -124,52 +127,76 @@ static inline __attribute__((always_inline)) void gather_words(row_t *rows, cons
   }
 }
 
-static inline __attribute__((always_inline)) void
-move_lanes(row_t *rows, uint8_t *bytes, const row_t offsets, bool is_load, uint32_t width) {
-  if (is_load && width <= WS_WIDTH_B128)
+static inline __attribute__((always_inline)) void move_lanes(row_t *rows, uint8_t *bytes,
+                                                             const row_t offsets, uint32_t active,
+                                                             bool is_load, uint32_t width) {
+  if (is_load && width <= WS_WIDTH_B128 && active == UINT32_MAX)
     gather_words(rows, bytes, offsets, 1u << width);
   else if (is_load)
-    for (uint32_t lane = 0; lane < WS_WARP_SIZE; lane++)
-      to_lane(rows, lane, bytes + offsets[lane], width);
+    EACH_LANE (lane, active) to_lane(rows, lane, bytes + offsets[lane], width);
   else
-    for (uint32_t lane = 0; lane < WS_WARP_SIZE; lane++)
-      from_lane(rows, lane, bytes + offsets[lane], width);
+    EACH_LANE (lane, active) from_lane(rows, lane, bytes + offsets[lane], width);
 }
 
-// Nearly always, every lane's address is good and in the same span as lane 0's. Returns the base
-// of the lanes' offsets if so, after a test that has no branches.
-static uint8_t *aim_whole_warp(const job_t *job, row_t offsets) {
-  const row_t *a = source_rows(job->warp, job->op, 0);
-  uint64_t address = address_of(job, 0);
+// What some lanes do with the addresses in one of their sources.
+typedef struct {
+  uint8_t opcode;
+  int source;
+  uint32_t imm, size, lanes;
+} reach_t;
+
+// Nearly always, every lane's address is good and in the same span as the first's, and nobody
+// watches. Returns the base of the lanes' offsets if so, after a test that has no branches.
+static uint8_t *aim_all(const job_t *job, reach_t r, uint32_t *restrict offsets) {
+  if (!r.lanes || job->func->observer.access) return NULL;
+  const row_t *a = source_rows(job->warp, job->op, r.source);
+  bool pair = job->op->sizes.s[r.source] == 2;
+  uint32_t leader = ws_lowest(r.lanes), first = a[0][leader];
+  uint64_t address = read_source(job, r.source, leader) + (uint64_t)(int32_t)r.imm;
+  if (!pair) address = (uint32_t)address;
   span_t span;
-  if (ws_func_locate(job->func, job->warp, job->op->insn.opcode, address, job->size, &span))
+  if (ws_func_locate(job->func, job->warp, r.opcode, address, r.size, &span) || strays(job, &span))
     return NULL;
-  // The lanes may differ from lane 0 in their low words alone, by this much each way.
-  uint64_t below = address - span.base, above = span.size - job->size - below;
-  if (below > a[0][0]) below = a[0][0];
-  if (above > UINT32_MAX - a[0][0]) above = UINT32_MAX - a[0][0];
-  uint32_t lowest = a[0][0] - (uint32_t)below, reach = (uint32_t)(below + above), bad = 0;
-  uint32_t first = a[0][0], misaligned = job->size - 1;
-  for (int lane = 0; lane < WS_WARP_SIZE; lane++) {
+  // The lanes may differ from the first in their low words alone, by this much each way.
+  uint64_t below = address - span.base, above = span.size - r.size - below;
+  if (below > first) below = first;
+  if (above > UINT32_MAX - first) above = UINT32_MAX - first;
+  uint32_t lowest = first - (uint32_t)below, reach = (uint32_t)(below + above), bad = 0;
+  WS_EACH_WORD (lane) {
     offsets[lane] = a[0][lane] - lowest;
-    bad |= (offsets[lane] > reach) | ((a[0][lane] ^ first) & misaligned);
+    bad |= ws_lane_if(lane, (offsets[lane] > reach) | (((a[0][lane] ^ first) & (r.size - 1)) != 0));
   }
-  if (job->op->sizes.s[0] == 2)
-    for (int lane = 0; lane < WS_WARP_SIZE; lane++) bad |= a[1][lane] ^ a[1][0];
+  if (pair)
+    WS_EACH_WORD (lane) bad |= ws_lane_if(lane, a[1][lane] != a[1][leader]);
   if (span.lane_stride)
-    for (uint32_t lane = 0; lane < WS_WARP_SIZE; lane++) offsets[lane] += lane * span.lane_stride;
-  return bad ? NULL : span.bytes + (address - span.base - below);
+    WS_EACH_WORD (lane) offsets[lane] += lane * span.lane_stride;
+  return bad & r.lanes ? NULL : span.bytes + (address - span.base - below);
 }
 
-static bool move_whole_warp(const job_t *job, row_t *rows, bool is_load) {
+static bool are_consecutive_words(const row_t offsets) {
+  uint32_t gaps = 0;
+  WS_EACH_WORD (lane) gaps |= offsets[lane] - offsets[0] - 4 * lane;
+  return !gaps && offsets[0] < offsets[WS_WARP_SIZE - 1];
+}
+
+static bool move_all(const job_t *job, row_t *rows, bool is_load) {
+  const ws_insn_t *insn = &job->op->insn;
+  uint32_t active = job->active;
   row_t offsets;
-  uint8_t *bytes = aim_whole_warp(job, offsets);
+  uint8_t *bytes = aim_all(job, (reach_t){insn->opcode, 0, insn->imm, job->size, active}, offsets);
   if (!bytes) return false;
   switch (job->width) {
-  case WS_WIDTH_B32: move_lanes(rows, bytes, offsets, is_load, WS_WIDTH_B32); break;
-  case WS_WIDTH_B64: move_lanes(rows, bytes, offsets, is_load, WS_WIDTH_B64); break;
-  case WS_WIDTH_B128: move_lanes(rows, bytes, offsets, is_load, WS_WIDTH_B128); break;
-  default: move_lanes(rows, bytes, offsets, is_load, job->width);
+  case WS_WIDTH_B32:
+    if (active != UINT32_MAX || !are_consecutive_words(offsets))
+      move_lanes(rows, bytes, offsets, active, is_load, WS_WIDTH_B32);
+    else if (is_load)
+      memcpy(rows, bytes + offsets[0], sizeof(row_t));
+    else
+      memcpy(bytes + offsets[0], rows, sizeof(row_t));
+    break;
+  case WS_WIDTH_B64: move_lanes(rows, bytes, offsets, active, is_load, WS_WIDTH_B64); break;
+  case WS_WIDTH_B128: move_lanes(rows, bytes, offsets, active, is_load, WS_WIDTH_B128); break;
+  default: move_lanes(rows, bytes, offsets, active, is_load, job->width);
   }
   return true;
 }
@@ -179,9 +206,7 @@ static void load_or_store(const job_t *job) {
   bool is_load = op->sizes.d;
   row_t *rows = &job->warp->rows[is_load ? op->d_row : op->source_row[1]];
   bool indivisible = job->size > 4 && WS_MOD(op->insn.mods, STRONG);
-  if (job->active == UINT32_MAX && !indivisible && !job->func->observer.access &&
-      move_whole_warp(job, rows, is_load))
-    return;
+  if (!indivisible && move_all(job, rows, is_load)) return;
   EACH_LANE (lane, job->active) {
     target_t target;
     uint8_t data[WIDEST];
@@ -235,7 +260,7 @@ static bool update(const job_t *job, uint32_t lane, update_t u, uint64_t *old) {
   return true;
 }
 
-static void atomic(const job_t *job) {
+WS_SELDOM static void atomic(const job_t *job) {
   const ws_insn_t *insn = &job->op->insn;
   EACH_LANE (lane, job->active) {
     update_t u = {insn->opcode,          WS_MOD(insn->mods, ATOMIC), job->size,
@@ -265,7 +290,15 @@ static void transpose_if_asked(const job_t *job, matrix_t matrix) {
 static bool move_matrix_rows(const job_t *job, matrix_t *matrices, bool is_load) {
   ws_func_sync_t meeting = {.kind = WS_SYNC_THREADS_MEET, .threads = job->active};
   tell(job->func, job->warp, meeting);
-  EACH_LANE (lane, job->active & ws_low_bits(job->size / 4 * MATRIX_SIZE)) {
+  uint32_t lanes = job->active & ws_low_bits(job->size / 4 * MATRIX_SIZE);
+  reach_t reach = {WS_OP_LDS, 0, job->op->insn.imm, MATRIX_ROW_BYTES, lanes};
+  row_t offsets;
+  const uint8_t *bytes = is_load ? aim_all(job, reach, offsets) : NULL;
+  if (bytes)
+    EACH_LANE (lane, lanes)
+      memcpy((uint8_t *)matrices + lane * MATRIX_ROW_BYTES, bytes + offsets[lane],
+             MATRIX_ROW_BYTES);
+  EACH_LANE (lane, bytes ? 0 : lanes) {
     target_t target;
     uint16_t *row = matrices[lane / MATRIX_SIZE][lane % MATRIX_SIZE];
     if (!aim(job, lane, WS_OP_LDS, address_of(job, lane), MATRIX_ROW_BYTES, &target)) return false;
@@ -285,8 +318,9 @@ static void load_matrices(const job_t *job) {
   if (!move_matrix_rows(job, matrices, true)) return;
   for (uint32_t m = 0; m < job->size / 4; m++) {
     transpose_if_asked(job, matrices[m]);
-    EACH_LANE (lane, job->active)
-      memcpy(&job->warp->rows[job->op->d_row + m][lane], &matrices[m][lane / 4][2 * (lane % 4)], 4);
+    row_t words;
+    memcpy(words, matrices[m], sizeof words);
+    ws_merge_lanes(job->warp->rows[job->op->d_row + m], words, job->active);
   }
 }
 
@@ -301,8 +335,22 @@ static void store_matrices(const job_t *job) {
 
 // ---- Copies from global to shared memory ----
 
+static bool copy_all(const job_t *job) {
+  const ws_insn_t *insn = &job->op->insn;
+  if (WS_MOD(insn->mods, ZFILL) || job->size != WIDEST) return false;
+  reach_t source = {WS_OP_LDG, 0, insn->imm, WIDEST, job->active};
+  reach_t target = {WS_OP_STS, 1, 4 * WS_MOD(insn->mods, WORDS), WIDEST, job->active};
+  row_t from_offsets, to_offsets;
+  const uint8_t *from = aim_all(job, source, from_offsets);
+  uint8_t *to = from ? aim_all(job, target, to_offsets) : NULL;
+  if (!to) return false;
+  EACH_LANE (lane, job->active) memcpy(to + to_offsets[lane], from + from_offsets[lane], WIDEST);
+  return true;
+}
+
 static void copy(const job_t *job) {
   uint32_t mods = job->op->insn.mods;
+  if (copy_all(job)) return;
   EACH_LANE (lane, job->active) {
     target_t from, to;
     uint8_t data[WIDEST] = {0};
@@ -341,7 +389,7 @@ static bool move_quad(const job_t *job, uint32_t lane, uint64_t source, uint64_t
 }
 
 // As in the copy unit, a size that is no multiple of 16 makes the addresses misaligned.
-static void copy_bulk(const job_t *job) {
+WS_SELDOM static void copy_bulk(const job_t *job) {
   uint32_t signal = WS_MOD(job->op->insn.mods, SIGNAL);
   if (signal == WS_SIGNAL_ARRIVE)
     tell(job->func, job->warp, (ws_func_sync_t){WS_SYNC_LAND_COPIES, job->active, 0, 0});
@@ -356,7 +404,7 @@ static void copy_bulk(const job_t *job) {
   }
 }
 
-void ws_func_access(ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t active) {
+static void access(ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t active) {
   uint32_t width = WS_MOD(op->insn.mods, WIDTH), pending = WS_MOD(op->insn.mods, PENDING);
   job_t job = {func, warp, op, active, width, ws_isa_width_bytes(width)};
   switch (op->insn.opcode) {
@@ -383,3 +431,9 @@ void ws_func_access(ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t
   default: load_or_store(&job);
   }
 }
+
+// clang-format off
+WS_FOR_EACH_HOST(ws_func_access, access,
+                 (ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t active),
+                 (func, warp, op, active))
+// clang-format on

@@ -3,15 +3,9 @@
 
 #include "cmodel/arith/mma.h"
 #include "cmodel/func/state.h"
+#include "cmodel/pkg/ws_lanes.h"
 
 enum { LANE_BITS = WS_WARP_SIZE - 1 };
-
-static void write_row(row_t to, const row_t from, uint32_t active) {
-  if (active == UINT32_MAX)
-    memcpy(to, from, sizeof(row_t));
-  else
-    EACH_LANE (lane, active) to[lane] = from[lane];
-}
 
 // The lane that a shuffle reads, or -1 if that is outside the lane's segment.
 static int shuffle_source(uint32_t mode, int lane, uint32_t b, uint32_t c) {
@@ -55,6 +49,10 @@ static void thread_indices(const ws_func_t *func, const func_warp_t *warp, uint3
   const uint32_t *dim = func->launch.block_dim;
   uint32_t first = warp->index * WS_WARP_SIZE;
   uint32_t at[3] = {first % dim[0], first / dim[0] % dim[1], first / dim[0] / dim[1]};
+  if (at[0] + WS_WARP_SIZE <= dim[0]) { // the warp lies within one row
+    WS_EACH_WORD (lane) d[lane] = at[axis] + (axis == 0 ? lane : 0);
+    return;
+  }
   for (int lane = 0; lane < WS_WARP_SIZE; lane++) {
     d[lane] = at[axis];
     for (int i = 0; i < 3 && ++at[i] == dim[i]; i++) at[i] = 0;
@@ -86,7 +84,7 @@ static void read_special(const ws_func_t *func, func_warp_t *warp, uint32_t spec
 }
 
 void ws_func_across(ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t active) {
-  row_t d[2];
+  row_t d[2] = {{0}};
   uint8_t opcode = op->insn.opcode;
   if (opcode == WS_OP_S2R) {
     read_special(func, warp, WS_MOD(op->insn.mods, SPECIAL), d[0]);
@@ -94,21 +92,28 @@ void ws_func_across(ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t
     uint64_t clock = ws_func_read_clock(func, warp);
     fill(d[0], (uint32_t)clock);
     fill(d[1], (uint32_t)(clock >> 32));
-    write_row(warp->rows[op->d_row + 1], d[1], active);
+    ws_merge_lanes(warp->rows[op->d_row + 1], d[1], active);
   } else {
     write_pd(warp, op, active, (opcode == WS_OP_SHFL ? shuffle : vote)(warp, op, active, d[0]));
     tell(func, warp, (ws_func_sync_t){.kind = WS_SYNC_THREADS_MEET, .threads = active});
   }
-  write_row(warp->rows[op->d_row], d[0], active);
+  ws_merge_lanes(warp->rows[op->d_row], d[0], active);
 }
 
-void ws_func_tensor(ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t active) {
+static void tensor(ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t active) {
   ws_fragments_t fragments;
   row_t d[WS_MMA_REGS];
   for (int i = 0; i < WS_SOURCES; i++)
-    memcpy(fragments.source[i], source_rows(warp, op, i), op->sizes.s[i] * sizeof(row_t));
+    for (int r = 0; r < op->sizes.s[i]; r++)
+      memcpy(fragments.source[i][r], source_rows(warp, op, i)[r], sizeof(row_t));
   memcpy(fragments.metadata, warp->rows[op->e_row], sizeof(row_t));
   ws_mma(op->insn.opcode, op->insn.mods, active, &fragments, d);
-  for (int i = 0; i < op->sizes.d; i++) write_row(warp->rows[op->d_row + i], d[i], active);
+  for (int i = 0; i < op->sizes.d; i++) ws_merge_lanes(warp->rows[op->d_row + i], d[i], active);
   tell(func, warp, (ws_func_sync_t){.kind = WS_SYNC_THREADS_MEET, .threads = active});
 }
+
+// clang-format off
+WS_FOR_EACH_HOST(ws_func_tensor, tensor,
+                 (ws_func_t *func, func_warp_t *warp, const op_t *op, uint32_t active),
+                 (func, warp, op, active))
+// clang-format on

@@ -67,6 +67,7 @@ static op_t *decode(ws_func_t *func, uint32_t pc) {
   op->unit = (uint8_t)info->unit;
   op->writes_pd = info->traits & WS_TRAIT_PD && insn->pd != WS_PT;
   op->sizes = ws_isa_sizes(insn->opcode, insn->mods);
+  op->kernel = ws_vector_kernel(insn->opcode, insn->mods);
   spread_immediate(func, op, pc);
   op->d_row = row_of(insn->rd, op->sizes.d, func->registers + GROUP_ROWS);
   op->e_row = row_of(insn->re, info->traits & WS_TRAIT_E, func->registers);

@@ -105,8 +105,13 @@ static void compute(func_warp_t *warp, const op_t *op, uint32_t active) {
                                .pq = warp->predicates[insn->re & WS_PT],
                                .active = active};
   row_t *d = &warp->rows[op->d_row];
-  write_pd(warp, op, active,
-           ws_lanes_execute(insn->opcode, insn->mods, WS_WARP_SIZE, &sources, d[0], d[1]));
+  ws_vector_result_t fast = {0};
+  if (op->kernel) fast = op->kernel(insn->mods, active, &sources, d[0], d[1]);
+  if (fast.done != active) {
+    sources.active &= ~fast.done;
+    fast.pred |= ws_lanes_execute(insn->opcode, insn->mods, WS_WARP_SIZE, &sources, d[0], d[1]);
+  }
+  write_pd(warp, op, active, fast.pred);
 }
 
 static void take_turn(ws_func_t *func, func_warp_t *warp) {
@@ -121,6 +126,11 @@ static void take_turn(ws_func_t *func, func_warp_t *warp) {
       warp->pc += WS_INSN_BYTES;
       continue;
     }
+    if (op->unit < WS_UNIT_WARP) {
+      compute(warp, op, active);
+      warp->pc += WS_INSN_BYTES;
+      continue;
+    }
     switch (op->unit) {
     case WS_UNIT_CONTROL:
       ws_func_control(func, warp, op, active);
@@ -130,8 +140,7 @@ static void take_turn(ws_func_t *func, func_warp_t *warp) {
     case WS_UNIT_MEMORY: ws_func_access(func, warp, op, active); break;
     case WS_UNIT_WARP: ws_func_across(func, warp, op, active); break;
     case WS_UNIT_TENSOR: ws_func_tensor(func, warp, op, active); break;
-    case WS_UNIT_COUNT: ws_func_raise(func, warp, ws_lowest(path), WS_FAULT_INSTRUCTION, 0); break;
-    default: compute(warp, op, active);
+    default: ws_func_raise(func, warp, ws_lowest(path), WS_FAULT_INSTRUCTION, 0);
     }
     if (func->status) return;
     warp->pc += WS_INSN_BYTES;
@@ -158,9 +167,11 @@ ws_func_status_e ws_func_run(ws_func_t *func, uint64_t until) {
       ws_func_start_cluster(func, &func->clusters[i]);
     if (!func->unfinished_warps) func->status = WS_FUNC_DONE;
   }
+  uint32_t users_modes = ws_vector_enter();
   while (func->status == WS_FUNC_RUNNING && func->progress.clock < until) {
     visit(func, &func->warps[func->turn]);
     if (++func->turn == func->warp_count) func->turn = 0;
   }
+  ws_vector_leave(users_modes);
   return func->status;
 }

@@ -2,6 +2,7 @@
 #ifndef WS_FUNC_STATE_H
 #define WS_FUNC_STATE_H
 
+#include "cmodel/arith/vector.h"
 #include "cmodel/func/observer.h"
 #include "cmodel/pkg/ws_pkg.h"
 
@@ -25,7 +26,8 @@ typedef uint32_t row_t[WS_WARP_SIZE];
 typedef struct {
   row_t imm_rows[2];
   ws_insn_t insn;
-  uint8_t unit; // WS_UNIT_COUNT if it faults instead
+  ws_vector_kernel_t kernel; // NULL unless the host has one for it
+  uint8_t unit;              // WS_UNIT_COUNT if it faults instead
   bool writes_pd;
   ws_sizes_t sizes;
   uint8_t imm_source;                            // WS_SOURCES if there is none

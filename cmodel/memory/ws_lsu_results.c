@@ -14,6 +14,8 @@ void ws_lsu_results_collect(ws_lsu_results_t *m, const ws_config_t *c, const lsu
   bool joins = m->open_q && same_beat(&m->entries[m->tail_q % WS_RESULT_ENTRIES], reply_i);
   if (!mask && !reply_i->step.last && !(joins && reply_i->step.close)) return;
   if (m->open_q && !joins) m->tail_q++;
+  // Starting again from entry 0 keeps a lightly used ring in the host's cache.
+  if (m->head_q == m->tail_q && !m->open_q && !m->loaded_q) m->head_q = m->tail_q = 0;
 
   ws_result_entry_t *entry = &m->entries[m->tail_q % WS_RESULT_ENTRIES];
   entry->ticket = reply_i->ticket;

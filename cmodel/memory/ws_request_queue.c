@@ -62,4 +62,6 @@ void ws_request_queue_tick(ws_request_queue_t *m, const ws_config_t *c, const ws
   if (push_store) arrange(&m->store_items[ws_ram_fifo_tail(&m->stores, c->store_entries)], l1);
   ws_ram_fifo_tick(&m->requests, push, pop);
   ws_ram_fifo_tick(&m->stores, push_store, pop_store);
+  ws_ram_fifo_rewind(&m->requests);
+  ws_ram_fifo_rewind(&m->stores);
 }

@@ -44,12 +44,14 @@ static void want(wanted_t *wanted, const ws_config_t *c, collector_entry_t e, co
   wanted->in_bank[ws_bank_of(c, reads->slot[s].number, reads->beat)] |= read;
 }
 
-static void enter(ws_collector_t *m, const ws_config_t *c, const reads_t *reads) {
+static void enter(ws_collector_t *m, const ws_config_t *c, const reads_t *reads,
+                  ws_register_file_t *banks) {
   collector_entry_t e = m->next_q;
   m->reads_q[e] = *reads;
   for (int b = 0; b < WS_MAX(banks); b++) m->wanted_q.in_bank[b] &= m->wanted_q.reads;
   WS_EACH_SOURCE (s) want(&m->wanted_q, c, e, reads, s);
   for (uint32_t s = WS_SOURCES; s < ws_slots(c); s++) want(&m->wanted_q, c, e, reads, s);
+  WS_EACH_SOURCE (s) ws_register_file_prefetch(banks, reads->slot[s].number);
   m->used_q |= ws_bit(e);
   m->newest_q = e;
   m->next_q = after(c, e);
@@ -66,5 +68,5 @@ void ws_collector_tick(ws_collector_t *m, const ws_config_t *c, const ws_collect
     if (c->dual_issue) m->riders_q[m->newest_q] = *in->rider;
     m->complete_q |= ws_bit(m->newest_q);
   }
-  if (in->reads->valid) enter(m, c, in->reads);
+  if (in->reads->valid) enter(m, c, in->reads, banks_i);
 }

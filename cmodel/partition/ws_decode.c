@@ -73,9 +73,9 @@ static void make_physical(group_t *group, const ws_config_t *c, const context_t 
   group->first = (phys_reg_t)(((uint32_t)group->first + context->reg_base) & (c->registers - 1));
 }
 
-static const ws_decode_memo_t *recall(ws_decode_t *m, const ws_config_t *c, pc_t pc,
+static const ws_decode_memo_t *recall(ws_decode_memos_t *memos, const ws_config_t *c, pc_t pc,
                                       const word_t *word) {
-  ws_decode_memo_t *said = &m->memo[pc % WS_DECODE_MEMO];
+  ws_decode_memo_t *said = memos->said + pc % WS_DECODE_MEMOS;
   if (!said->filled || memcmp(&said->word, word, sizeof *word) != 0) *said = read_word(c, *word);
   return said;
 }
@@ -121,14 +121,14 @@ static bool may_ride(const instr_t *lead, const instr_t *access) {
          !ws_overlap(lead->rd, access->rs[0]) && !ws_overlap(lead->rd, access->rs[1]);
 }
 
-ws_decode_out_t ws_decode_tick(ws_decode_t *m, const ws_config_t *c, lookup_t fetched_i,
-                               const word_t *word_i, const word_t *next_word_i,
+ws_decode_out_t ws_decode_tick(ws_decode_t *m, const ws_config_t *c, ws_decode_memos_t *memos,
+                               lookup_t fetched_i, const word_t *word_i, const word_t *next_word_i,
                                const context_t *context_i) {
   decoded_t *decoded = &m->decoded_q;
   decoded->valid = fetched_i.valid;
   if (!fetched_i.valid) return (ws_decode_out_t){0};
   pc_t pc = fetched_i.pc;
-  const ws_decode_memo_t *said = recall(m, c, pc, word_i);
+  const ws_decode_memo_t *said = recall(memos, c, pc, word_i);
   decoded->warp = fetched_i.warp;
   decoded->ordering = said->ordering;
   place(&decoded->instr, c, said, pc, context_i);
@@ -136,7 +136,7 @@ ws_decode_out_t ws_decode_tick(ws_decode_t *m, const ws_config_t *c, lookup_t fe
   decoded->rider.valid = false;
   // Only the first word's line has been checked.
   if (c->dual_issue && pc % WS_CODE_LINE_WORDS != WS_CODE_LINE_WORDS - 1) {
-    place(&decoded->rider.instr, c, recall(m, c, pc + 1, next_word_i), pc + 1, context_i);
+    place(&decoded->rider.instr, c, recall(memos, c, pc + 1, next_word_i), pc + 1, context_i);
     decoded->rider.valid = may_ride(&decoded->instr, &decoded->rider.instr);
   }
   return (ws_decode_out_t){{said->stop, fetched_i.warp}, {decoded->rider.valid, fetched_i.warp}};

@@ -24,6 +24,7 @@ void ws_fetch_eval(ws_fetch_t *m, const ws_config_t *c, const ws_warp_table_t *w
 }
 
 void ws_fetch_tick(ws_fetch_t *m, const ws_config_t *c, bool stop_i, const ws_l0_in_t *l1_i) {
+  if (!(m->pick.valid | m->looking_q | m->decoding_q | m->l0.refilling_q | l1_i->flush)) return;
   warp_mask_t picked = (uint32_t)m->pick.valid << m->pick.warp;
   // A word picked behind a miss, a control instruction or a pair of the same warp is dropped.
   warp_mask_t kept = m->replay_o.valid || stop_i ? picked & ~m->looking_q : picked;

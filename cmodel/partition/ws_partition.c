@@ -179,8 +179,8 @@ void ws_partition_tick(ws_partition_t *m, const ws_config_t *c, const ws_partiti
   m->ibuffer.changed |= (uint32_t)started.valid << started.warp;
   lookup_t fetched = m->fetch.fetched_o;
   ws_decode_out_t decode =
-      ws_decode_tick(&m->decode, c, fetched, &m->fetch.l0.word_o, &m->fetch.l0.next_word_o,
-                     &m->warp_table.contexts[fetched.warp]);
+      ws_decode_tick(&m->decode, c, in->memos, fetched, &m->fetch.l0.word_o,
+                     &m->fetch.l0.next_word_o, &m->warp_table.contexts[fetched.warp]);
   ws_fetch_tick(&m->fetch, c, decode.stop_o.valid || decode.paired_o.valid, &news->code);
   ws_warp_table_tick(&m->warp_table, news->start, m->fetch.pick, m->fetch.replay_o, decode.stop_o,
                      decode.paired_o, &m->control.redirect_o, news->resume.warps, draining);

@@ -34,6 +34,7 @@ typedef struct {
   const result_t *result;
   const lanes_t *result_data;
   const ws_partition_news_t *news;
+  ws_decode_memos_t *memos;
 } ws_partition_in_t;
 
 typedef struct {

@@ -15,6 +15,12 @@ static inline uint32_t *ws_register_file_register(ws_register_file_t *m, const w
   return &m->words[(size_t)number * WS_WARP_SIZE + beat * c->lanes];
 }
 
+// Only a hint to the host's cache, which the registers of a full SM do not fit.
+static inline void ws_register_file_prefetch(const ws_register_file_t *m, phys_reg_t number) {
+  __builtin_prefetch(&m->words[(size_t)number * WS_WARP_SIZE]);
+  __builtin_prefetch(&m->words[(size_t)number * WS_WARP_SIZE + WS_WARP_SIZE / 2]);
+}
+
 // The clock edge of one bank's write port, for a result that writeback has granted it.
 static inline void ws_register_file_write(ws_register_file_t *m, const ws_config_t *c,
                                           const result_t *result_i, const lanes_t *data_i) {

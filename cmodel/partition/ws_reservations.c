@@ -24,6 +24,7 @@ void ws_reservations_eval(ws_reservations_t *m, const ws_config_t *c, const uop_
 }
 
 void ws_reservations_tick(ws_reservations_t *m, const uop_t *candidate_i) {
+  if (!(m->booked_q | m->needed)) return;
   ws_rests_tick(&m->rests);
   if (m->leaving && m->needed) {
     if (m->passes > 1) ws_rests_start(&m->rests, candidate_i->unit, m->passes - 1U);

@@ -4,6 +4,8 @@ void ws_scheduler_eval(ws_scheduler_t *m, const ws_config_t *c, const heads_t *h
                        const ws_guard_link_t *fresh_i, unit_mask_t room_i, uint8_t tensor_room_i,
                        ready_t issue_rdy_i) {
   m->issue_o.valid = m->paired_o = false;
+  m->eligible_o = 0;
+  if (!head_i->ready) return; // guarded_o and queueing_o matter only for warps that are
   unit_mask_t free = room_i & ~ws_unit_rivals(c, m->rests.resting);
   if (m->tensor_pending_q == tensor_room_i) free &= ~ws_bit(WS_UNIT_TENSOR);
   m->guarded_o = ws_guard_link_waiting(fresh_i, head_i->guards);

@@ -10,24 +10,24 @@ void ws_counters_tick(ws_counters_t *m, counter_req_t req_i, ready_t rsp_rdy_i) 
   if (asking) m->read_row_q = req_i.index;
 }
 
-static void add_work(uint32_t *counts, const work_t *work, uint32_t n) {
-  counts[WS_COUNTER_UOPS] += n;
-  counts[WS_COUNTER_ENABLED_THREADS] += n * work->enabled;
-  counts[WS_COUNTER_INT_INSTRUCTIONS + work->unit] += n * work->last;
-  counts[WS_COUNTER_MEMORY_INSTRUCTIONS] += n * (work->last && work->rider);
-  if (work->flops) counts[WS_COUNTER_FP32_FLOPS + work->unit - WS_UNIT_FP32] += n * work->flops;
+static void add_work(uint32_t *counts, const work_t *work) {
+  counts[WS_COUNTER_UOPS] += 1;
+  counts[WS_COUNTER_ENABLED_THREADS] += work->enabled;
+  counts[WS_COUNTER_INT_INSTRUCTIONS + work->unit] += work->last;
+  counts[WS_COUNTER_MEMORY_INSTRUCTIONS] += (work->last && work->rider);
+  if (work->flops) counts[WS_COUNTER_FP32_FLOPS + work->unit - WS_UNIT_FP32] += work->flops;
 }
 
-static void add_partition(uint32_t *counts, const partition_events_t *events, uint32_t n) {
-  counts[WS_COUNTER_WARP_INSTRUCTIONS] += n * events->issued;
-  counts[WS_COUNTER_THREAD_INSTRUCTIONS] += n * events->threads;
-  counts[WS_COUNTER_BRANCHES] += n * events->branch;
-  counts[WS_COUNTER_DIVERGENT_BRANCHES] += n * events->divergent;
-  counts[WS_COUNTER_TENSOR_BUSY_CYCLES] += n * events->tensor_busy;
-  counts[WS_COUNTER_BANK_CONFLICTS] += n * events->bank_conflict;
-  counts[WS_COUNTER_REUSE_HITS] += n * events->reuse_hits;
-  counts[WS_COUNTER_L0_MISSES] += n * events->l0_miss;
-  if (events->work.uop) add_work(counts, &events->work, n);
+static void add_partition(uint32_t *counts, const partition_events_t *events) {
+  counts[WS_COUNTER_WARP_INSTRUCTIONS] += events->issued;
+  counts[WS_COUNTER_THREAD_INSTRUCTIONS] += events->threads;
+  counts[WS_COUNTER_BRANCHES] += events->branch;
+  counts[WS_COUNTER_DIVERGENT_BRANCHES] += events->divergent;
+  counts[WS_COUNTER_TENSOR_BUSY_CYCLES] += events->tensor_busy;
+  counts[WS_COUNTER_BANK_CONFLICTS] += events->bank_conflict;
+  counts[WS_COUNTER_REUSE_HITS] += events->reuse_hits;
+  counts[WS_COUNTER_L0_MISSES] += events->l0_miss;
+  if (events->work.uop) add_work(counts, &events->work);
 }
 
 static void add_access(uint32_t *counts, const access_events_t *access, uint32_t n) {
@@ -60,8 +60,8 @@ void ws_counters_add(ws_counters_t *m, bool active_i, const memory_events_t *mem
 void ws_counters_add_partition(ws_counters_t *restrict m,
                                const partition_events_t *restrict events_i, uint32_t cycles) {
   uint32_t *counts = m->counts_q;
-  add_partition(counts, events_i, cycles);
-  // Sixteen, with some that are always empty, make one vector.
+  if (cycles == 1) add_partition(counts, events_i);
+    // Sixteen, with some that are always empty, make one vector.
 #pragma GCC unroll 8
   for (int s = 0; s < WS_WARP_SETS; s++)
     counts[WS_COUNTER_WARP_CYCLES + s] += cycles * ws_count_ones(events_i->warps[s]);

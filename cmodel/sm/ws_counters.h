@@ -23,7 +23,7 @@ static inline ready_t ws_counters_req_rdy(const ws_counters_t *m) {
 // The tick: first the port, which reads the counts as they were,
 void ws_counters_tick(ws_counters_t *m, counter_req_t req_i, ready_t rsp_rdy_i);
 // and then the counting of the last cycle's events, for this many cycles with the same: the SM's,
-// and each partition's.
+// and each partition's. Only a partition that has no events but its warps' waiting can repeat them.
 void ws_counters_add(ws_counters_t *m, bool active_i, const memory_events_t *memory_i,
                      uint32_t cycles);
 void ws_counters_add_partition(ws_counters_t *m, const partition_events_t *events_i,

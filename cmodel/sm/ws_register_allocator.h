@@ -1,15 +1,14 @@
-// Finds registers for the warps that start in one partition. The RTL keeps each warp's granules as
-// a mask, and this keeps their bounds. With one size of warp the first free place is the slot's
-// own, so the same code serves with and without `mixed_blocks`.
+// Finds registers for the warps that start in one partition. With one size of warp the first free
+// place is the slot's own, so the same code serves with and without `mixed_blocks`.
 #ifndef WS_REGISTER_ALLOCATOR_H
 #define WS_REGISTER_ALLOCATOR_H
 
 #include "cmodel/pkg/ws_pkg.h"
 
+__extension__ typedef unsigned __int128 granule_mask_t;
+
 typedef struct {
-  struct {
-    uint8_t from, to;
-  } owned_q[WS_MAX(warps)];
+  granule_mask_t owned_q[WS_MAX(warps)];
   phys_reg_t base_q;
 } ws_register_allocator_t;
 

@@ -115,7 +115,8 @@ static void tick_partition(ws_sm_t *m, const ws_config_t *c, uint32_t p, uint8_t
                           .status = ws_memory_status(&m->memory, p),
                           .result = ws_memory_result(&m->memory, p),
                           .result_data = ws_memory_result_data(&m->memory, p),
-                          .news = has_news ? &news : &no_news};
+                          .news = has_news ? &news : &no_news,
+                          .memos = &m->memos};
   ws_partition_tick(partition, c, &in);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
   ws_counters_t counters;
   ws_partition_t partition[WS_MAX(partitions)];
   ws_memory_t memory;
+  ws_decode_memos_t memos;
 } ws_sm_t;
 
 // A cycle is an eval, which fills `out`, and then a tick. No output depends on an input.
