@@ -10,6 +10,7 @@
 #include "sim/cli/build.h"
 #include "sim/cli/host.h"
 #include "sim/common/files.h"
+#include "sim/compiler/stand_ins.h"
 #include "tb/paths.h"
 
 static unsigned scratch_count;
@@ -124,7 +125,7 @@ static void embed_kernels(const ws_build_t *build, const char *source, const cha
 // nvcc puts a source's full path into shell commands, where these characters would not stay text.
 static bool upsets_nvcc(const char *source) {
   char *full = realpath(source, NULL);
-  const char *special = "\"\\$`,;\n";
+  const char *special = WS_UNFIT_FOR_PTX "$`,;";
   bool upsets = strpbrk(source, special) || (full && strpbrk(full, special));
   free(full);
   return upsets;
@@ -140,9 +141,9 @@ static void add_plain_copy(ws_words_t *command, const char *source) {
   if (symlink(folder, alias) == 0) ws_words_addf(command, "-Xcompiler=-iquote%s", alias);
   char *path = ws_scratch_file("source%ld_%u", (long)getpid(), scratch_count++);
   FILE *out = create(path);
-  // The name goes on into the PTX, as a full path in a string that has no escapes.
-  char *name = ws_absolute_path(source);
-  for (char *c = name; (c = strpbrk(c, "\"\\\n"));) *c = '_';
+  char *full = ws_absolute_path(source), *name = ws_alloc(strlen(full) + 1, WS_STAND_IN_BYTES);
+  ws_put_stand_ins(name, full);
+  free(full);
   fputs("#line 1 ", out);
   put_string_literal(out, name, strlen(name));
   free(name);

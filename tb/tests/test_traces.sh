@@ -5,7 +5,7 @@ source tb/tests/profile/browser.sh
 
 # The source has a byte-order mark, CRLF, and a name and a line that would be markup.
 markup=$'</script><img src=x onerror="console.error(1)"> &amp; \xff'
-source_file="$scratch/<b>it's & \"odd\""$'\t\xfe.cu'
+source_file="$scratch/<b>it's & \"odd\""$'\\\t\xc3\xbc.cu'
 program=$scratch/awkward
 text=$(<tb/tests/profile/awkward.cu)
 printf '\xef\xbb\xbf%s\n' "${text%MARKUP*}$markup${text##*MARKUP}" | LC_ALL=C sed 's/$/\r/' >"$source_file"
@@ -35,7 +35,7 @@ konata_has_every_instruction() {
   expect_equal retired "$retired" "$(jq .warp_instructions "$tmp/stats.json")"
   expect_equal flushed "$flushed" 0
   ((dependences > 6 * 70))
-  expect_in "$tmp/k.log" "FFMA" $'\t1\tlong_scoreboard' $'\t0\tWb'
+  expect_in "$tmp/k.log" "FFMA" $'\t1\twait' $'\t0\tWb'
 }
 
 # docs/architecture.md has these cycles for lab.
@@ -84,20 +84,21 @@ users_text_stays_text() {
   expect_whole_files
   for file in r.html k.log p.json err; do iconv -f UTF-8 -t UTF-8 "$tmp/$file" >/dev/null; done
   expect_equal name "$(slices kernel '.[0].name')" '"script<img<int> >"'
-  expect_in "$tmp/k.log" "<b>it's & "
-  expect_err "<b>it's & " "x = fmaf(x, x, 0.25f); // </script>"
+  expect_in <(slices stall '.[0].args.source' | jq -r .) "<b>it's & \"odd\"\\"
+  expect_in "$tmp/k.log" "<b>it's & \"odd\"\\ ü.cu:11"
+  expect_err "<b>it's & \"odd\"\\ ü.cu:11" "x = fmaf(x, x, 0.25f); // </script>"
   if grep -a '<img\|<b>it' "$tmp/r.html"; then fail "it has become markup"; fi
   type -P chromium >/dev/null || return 0
   browse "$tmp/r.html"
   expect_in "$tmp/dom" '&lt;/script&gt;&lt;img src=x onerror="console.error(1)"&gt; &amp;amp; ' \
-    "<h2>script&lt;img&lt;int&gt; &gt;</h2>" "&lt;b&gt;it's &amp; "
+    "<h2>script&lt;img&lt;int&gt; &gt;</h2>" "&lt;b&gt;it's &amp; \"odd\"\\"
 }
 
 traces_end_at_the_limit_and_memory_stays_the_same() {
   local short
-  traced 0 --trace-limit 1 -- 8000
+  traced 0 --trace-limit 1 --no-replay -- 6000 4
   short=$(tail -n 1 "$tmp/out")
-  traced 0 --trace-limit 1 -- 80000 4
+  traced 0 --trace-limit 1 --no-replay -- 60000 4
   (($(tail -n 1 "$tmp/out") < short + 1024)) || fail "$(tail -n 1 "$tmp/out") KiB, up from $short"
   expect_err "--konata $tmp/k.log ends early" "--perfetto $tmp/p.json ends early" "--trace-limit"
   expect_whole_files

@@ -3,6 +3,7 @@
 
 #include "sim/compiler/lower/lower.h"
 #include "sim/compiler/ptx/names.h"
+#include "sim/compiler/stand_ins.h"
 
 enum {
   MAX_CONSTANT_BYTES = 64 * 1024, // CUDA's own limits
@@ -50,7 +51,9 @@ static file_t *file_named(ws_unit_t *unit, const char *path) {
   file_t *file = WS_NEW(arena_of(unit), file_t, 1);
   file->index = unit->module->files.count;
   file->is_system = is_system_header(path);
-  WS_PUSH(arena_of(unit), unit->module->files, path);
+  char *real = ws_arena_string(arena_of(unit), path, strlen(path));
+  ws_take_out_stand_ins(real);
+  WS_PUSH(arena_of(unit), unit->module->files, real);
   return *slot = file;
 }
 
