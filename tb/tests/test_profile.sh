@@ -133,7 +133,8 @@ check finds_and_loses occupancy low_occupancy "low occupancy"
 check finds_and_loses chain dependent_chain "a dependent chain"
 check other_kernels_get_their_verdicts
 check counters_have_the_values_that_the_source_gives
-check the_rtl_gives_the_same_files lab divergence chain
+check the_rtl_gives_the_same_files lab divergence conflicts
+check the_rtl_gives_the_same_files toy chain
 check the_lines_add_up_to_the_counters
 check func_says_what_it_cannot_give
 if type -P chromium >/dev/null; then check the_page_works_in_a_browser; fi

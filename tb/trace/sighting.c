@@ -33,6 +33,7 @@ static void see_partition(ws_seen_partition_t *to, const ws_partition_t *m,
                                    lanes->ticket.warp, lanes->ticket.entry};
   to->early = m->reservations.wake_o;
   to->redirect = m->control.redirect_o;
+  to->redirect.warp = m->control.uop_q.ticket.warp;
   to->redirect_from = m->control.uop_q.pc;
 }
 
