@@ -18,6 +18,7 @@ include mk/export.mk
 include mk/fuzz.mk
 include mk/races.mk
 include mk/random.mk
+include mk/waves.mk
 
 .PHONY: clean help
 
