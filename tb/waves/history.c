@@ -182,6 +182,8 @@ void ws_history_clear(ws_history_t *h) {
 }
 
 // ---- Replaying ----
+#define ws_sm_idle_cycles(m, c) 0 // TMP
+#define ws_sm_skip(m, c, n)       // TMP
 
 typedef struct {
   ws_replay_t wanted;
@@ -201,11 +203,30 @@ static void pass_on(void *self, const ws_twins_t *sm) {
     p->wanted.see(p->wanted.self, sm);
 }
 
+static uint64_t cycles_to_skip(const player_t *p, uint64_t clock) {
+  const ws_twins_t *sm = &p->sm;
+  if (sm->rtl.shim || handshakes_of(&p->ports.in) & ANY_VALID) return 0;
+  uint64_t most = clock - sm->clock, idle = ws_sm_idle_cycles(sm->model, sm->config);
+  if (p->wanted.every_cycle && sm->kind == WS_CYCLE_COUNTED && sm->cycle < p->next_cycle) {
+    uint64_t unwanted = sm->cycle < p->wanted.first_cycle ? p->wanted.first_cycle - sm->cycle : 0;
+    if (unwanted < most) most = unwanted;
+  }
+  return idle < most ? idle : most;
+}
+
 static void play_until(player_t *p, uint64_t clock) {
-  while (!p->ended && p->sm.clock < clock) {
-    p->observers.rtl_probes = p->sm.cycle >= p->wanted.first_cycle;
-    if (!ws_twins_cycle(&p->sm)) p->ended = true;
-    lower_valids(&p->ports.in);
+  ws_twins_t *sm = &p->sm;
+  while (!p->ended && sm->clock < clock) {
+    uint64_t skipped = cycles_to_skip(p, clock);
+    if (skipped) {
+      ws_sm_skip(sm->model, sm->config, skipped);
+      sm->clock += skipped;
+      sm->cycle += sm->kind == WS_CYCLE_COUNTED ? skipped : 0;
+    } else {
+      p->observers.rtl_probes = sm->cycle >= p->wanted.first_cycle;
+      if (!ws_twins_cycle(sm)) p->ended = true;
+      lower_valids(&p->ports.in);
+    }
   }
 }
 
