@@ -4,7 +4,7 @@ source tb/tests/waves.sh
 
 a_late_mismatch_repeats_nothing() {
   plant_faults "$tmp/rtl"
-  late 122 32000 shift --rtl "$tmp/rtl" --sms 2 --rtl-sms 1 --threads 2
+  late 122 35000 shift --rtl "$tmp/rtl" --sms 2 --rtl-sms 1 --threads 2
   expect_err "disagree at cycle $(marker) in sm1." "sum = big >>"
   (($(marker) > 10000000)) || fail "the mismatch is at cycle $(marker)"
   nothing_was_repeated

@@ -43,7 +43,8 @@ an_assertion_leaves_waves_and_stats() {
   has_gtkwave || return 0
   for layout in "$tmp/w.gtkw" "$tmp"/o/assertion-*.gtkw; do
     gtkwave_shows "$layout" "$(marker)"
-    expect_in <(head -n 24 "$tmp/values") "collector.dispatch_q.imm[31:0] = 0BAD0BAD"
+    head -n 24 "$tmp/values" >"$tmp/top"
+    expect_in "$tmp/top" "collector.dispatch_q.imm[31:0] = 0BAD0BAD"
   done
 }
 

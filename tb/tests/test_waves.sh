@@ -68,7 +68,11 @@ a_deadlock_shows_where_progress_stopped() {
   expect_err "block (1, 0, 0), warp 1 (sm 1, partition 0, w1): waiting for other warps at a barrier"
   (($(marker) < 3000 && $(json_number "$tmp/s.json" cycles) > $3)) || fail "marker $(marker)"
   gtkwave_shows "$tmp"/o/hang-*.gtkw "$(marker)"
-  expect_in "$tmp/values" "scheduler.issue_o.valid = 1" "stall = barrier"
+  head -n 4 "$tmp/values" >"$tmp/top"
+  expect_in "$tmp/top" "scheduler.issue_o.valid = 1"
+  expect_equal "the last stall" \
+    "$(values_of "$tmp"/o/hang-*.fst "sm1.${1/model/cmodel}.partition[0].warp[1].stall" | tail -n 2 | xargs |
+      cut -d' ' -f2)" barrier
 }
 
 # Each limit lies beyond the second snapshot.
@@ -80,7 +84,7 @@ a_replay_equals_a_recording() {
 }
 
 a_late_fault_repeats_nothing() {
-  late 123 32000 fault --sms 2 --threads 2
+  late 123 35000 fault --sms 2 --threads 2
   (($(marker) > 10000000)) || fail "the fault is at cycle $(marker)"
   nothing_was_repeated
   expect_out cudaErrorIllegalAddress

@@ -32,7 +32,8 @@ marker() { sed -n 's/.*the marker is on cycle \([0-9]*\).*/\1/p' "$tmp/err"; }
 has_gtkwave() { type -P gtkwave xvfb-run fst2vcd >/dev/null; }
 
 # gtkwave_shows F.gtkw CYCLE: the real GTKWave finds every signal of the layout, and has the marker
-# on this cycle. Leaves "NAME = VALUE", for each signal there and from the top, in $tmp/values.
+# on this cycle. Leaves "NAME = VALUE", for each signal from the top, in $tmp/values. Those
+# in folded groups have no value.
 gtkwave_shows() {
   timeout 300 xvfb-run -a gtkwave -S scripts/gtkwave_signals.tcl "$1" >"$tmp/gtkwave" 2>&1 ||
     fail "GTKWave does not open $1:" "$(tail "$tmp/gtkwave")"

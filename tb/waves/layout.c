@@ -182,8 +182,8 @@ static const ws_row_t *write_top(const writer_t *w, ws_focus_t focus) {
     char *title = ws_format("the assertion is in %s", first->block);
     IN_GROUP (w, true, ws_text(title)) write_block(w, first);
     free(title);
-  } else if (focus.rows) {
-    IN_GROUP (w, true, ws_text("as it left the SM")) {
+  } else if (focus.event) {
+    IN_GROUP (w, true, ws_text(focus.event)) {
       for (const ws_row_t *row = w->rows; row < w->end; row++)
         if (strncmp(row->path, focus.rows, strlen(focus.rows)) == 0) write_row(w, row);
     }

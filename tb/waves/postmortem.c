@@ -53,13 +53,12 @@ void ws_postmortem_open(ws_sms_t *sms) {
 typedef struct {
   const ws_session_t *session;
   ws_focus_t focus;
-  const char *event;                   // at the marker, or NULL if that is on the failure's cycle
   uint32_t issues[WS_MAX(partitions)]; // the probes that say whether each partition issues
 } search_t;
 
 static void mark(search_t *search, const ws_twins_t *sm, const char *event, const char *rows) {
-  search->focus = (ws_focus_t){.sm = sm->number, .marker = sm->cycle, .rows = rows};
-  search->event = event;
+  search->focus = (ws_focus_t){.sm = sm->number, .marker = sm->cycle, .event = event};
+  snprintf(search->focus.rows, sizeof search->focus.rows, "%s", rows);
 }
 
 static bool asks_for(const search_t *search, const mem_req_t *request, uint64_t generic) {
@@ -78,7 +77,7 @@ static void see_fault(void *self, const ws_twins_t *sm) {
   search_t *search = self;
   const ws_failure_t *failure = &search->session->failure;
   const ws_sm_out_t *out = sm->ports->out;
-  if (search->event) return;
+  if (search->focus.event) return;
   if (out->report_o.valid && out->report_o.fault)
     mark(search, sm, "the SM reports the fault", WS_PORTS_BLOCK ".report_o.");
   else if (asks_for(search, &out->mem_req_o, failure->address))
@@ -101,7 +100,8 @@ static void see_issue(void *self, const ws_twins_t *sm) {
     if (sm->model ? !sm->model->partition[p].scheduler.issue_o.valid
                   : !sm->rtl.samples[WS_TABLE_INSIDE][probe->word])
       continue;
-    mark(search, sm, "the SM issues its last instruction", NULL);
+    const char *scheduler = sm->probes->table[WS_TABLE_INSIDE].info[search->issues[p]].block;
+    mark(search, sm, "the SM issues its last instruction", scheduler);
     search->focus.partition = (int32_t)p;
   }
 }
@@ -144,7 +144,7 @@ static search_t find_focus(const ws_session_t *session) {
   if (failure->sm == WS_ANY_SM) search.focus.sm = sms ? sms->suspect : 0;
   if (sms && failure->kind == WS_FAILURE_ASSERTION)
     search.focus.assertion = sms->twins[failure->sm].failure.assertion;
-  for (uint32_t i = 0; sms && i < sms->count && !search.event; i++)
+  for (uint32_t i = 0; sms && i < sms->count && !search.focus.event; i++)
     if (failure->sm == i || failure->sm == WS_ANY_SM)
       search_sm(&search, &self->histories[i], &sms->twins[i]);
   return search;
@@ -198,8 +198,8 @@ static bool try_to_write_wave(ws_session_t *session, const char *path, ws_focus_
 static void say_where_to_look(ws_failure_t *failure, const char *wave, const search_t *search) {
   char *layout = ws_layout_path(wave), *quoted = ws_shell_quote(layout);
   ws_failure_add(failure, "  look:   gtkwave %s   (the marker is on cycle %" PRIu64 "%s%s)\n",
-                 quoted, search->focus.marker, search->event ? ", in which " : "",
-                 search->event ? search->event : "");
+                 quoted, search->focus.marker, search->focus.event ? ", in which " : "",
+                 search->focus.event ? search->focus.event : "");
   free(quoted);
   free(layout);
 }

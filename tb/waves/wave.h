@@ -33,9 +33,12 @@ typedef struct {
   uint32_t sm;
   uint64_t marker;   // a cycle
   int32_t partition; // the one that starts unfolded, unless the rows on top have their own
-  // On top go the rows in which the twins end up differing. If there are none, those whose paths
-  // begin with `rows`, or those of the innermost block that Verilator names in `assertion`.
-  const char *rows, *assertion;
+  // On top go the rows in which the twins end up differing. If there are none, those of the
+  // innermost block that Verilator names in `assertion`, or else those whose paths begin with
+  // `rows`, under the heading `event`.
+  const char *assertion;
+  const char *event; // what happens at the marker, or NULL if that is simply the failure
+  char rows[48];
 } ws_focus_t;
 
 static inline uint64_t ws_tick_of(uint64_t cycle) { return cycle * (1000 / WS_FST_TICK_PS); }
