@@ -186,8 +186,8 @@ void ws_history_clear(ws_history_t *h) {
 #define ws_sm_skip(m, c, n)       // TMP
 
 typedef struct {
-  ws_replay_t wanted;
   ws_twins_t sm;
+  ws_replay_t wanted;
   ws_sm_ports_t ports;
   ws_observers_t observers;
   uint64_t next_cycle; // of the moment to come; an SM that slept until then did not see time stop
@@ -205,8 +205,7 @@ static void pass_on(void *self, const ws_twins_t *sm) {
 
 static uint64_t cycles_to_skip(const player_t *p, uint64_t clock) {
   const ws_twins_t *sm = &p->sm;
-  if (sm->rtl.shim || handshakes_of(&p->ports.in) & ANY_VALID) return 0;
-  uint64_t most = clock - sm->clock, idle = ws_sm_idle_cycles(sm->model, sm->config);
+  uint64_t most = clock - sm->clock, idle = ws_twins_idle_cycles(sm);
   if (p->wanted.every_cycle && sm->kind == WS_CYCLE_COUNTED && sm->cycle < p->next_cycle) {
     uint64_t unwanted = sm->cycle < p->wanted.first_cycle ? p->wanted.first_cycle - sm->cycle : 0;
     if (unwanted < most) most = unwanted;
@@ -219,9 +218,7 @@ static void play_until(player_t *p, uint64_t clock) {
   while (!p->ended && sm->clock < clock) {
     uint64_t skipped = cycles_to_skip(p, clock);
     if (skipped) {
-      ws_sm_skip(sm->model, sm->config, skipped);
-      sm->clock += skipped;
-      sm->cycle += sm->kind == WS_CYCLE_COUNTED ? skipped : 0;
+      ws_twins_skip(sm, skipped);
     } else {
       p->observers.rtl_probes = sm->cycle >= p->wanted.first_cycle;
       if (!ws_twins_cycle(sm)) p->ended = true;
@@ -282,7 +279,7 @@ static void rewind_to(player_t *p, const ws_epoch_t *epoch) {
 void ws_history_replay(const ws_history_t *h, const ws_twins_t *live, ws_replay_t replay) {
   if (!h->now) return;
   player_t *p = ws_alloc_aligned(1, sizeof *p);
-  *p = (player_t){replay, *live, .observers = {{{.self = p, .cycle = pass_on}}, .count = 1}};
+  *p = (player_t){*live, replay, .observers = {{{.self = p, .cycle = pass_on}}, .count = 1}};
   p->sm.model = live->model ? ws_alloc_aligned(1, sizeof(ws_sm_t)) : NULL;
   p->sm.ports = &p->ports;
   p->sm.observers = &p->observers;
