@@ -5,6 +5,7 @@
 
 #include "tb/engines/engine.h"
 #include "tb/gpc/chip.h"
+#include "tb/waves/stream.h"
 
 enum {
   // The counters are read this often, which is far from wrapping. If neither an instruction nor a
@@ -74,6 +75,7 @@ static bool start(void *self) {
     gpc->phase = 0;
     gpc->progress = gpc->chip.counters.progress;
   }
+  if (gpc->session->wave_stream) ws_wave_stream_catch_up(gpc->session->wave_stream);
   if (gpc->session->options.cold) ws_fabric_empty_caches(&gpc->chip.fabric);
   prefetch(gpc, launch->pc);
   prefetch(gpc, launch->const_base[0]);

@@ -118,7 +118,7 @@ static void begin_epoch(ws_history_t *h, const ws_twins_t *sm) {
   epoch->log.size = 0;
   epoch->rtl = copy_rtl(epoch->rtl, sm);
   if (sm->model && serial > 1) {
-    if (!epoch->model) epoch->model = ws_alloc(1, sizeof(ws_sm_t));
+    if (!epoch->model) epoch->model = ws_alloc_pages(1, sizeof(ws_sm_t));
     copy_model(epoch->model, sm->model, sm->config);
   }
   h->steps = 0;
@@ -174,7 +174,7 @@ void ws_history_cycle(ws_history_t *h, const ws_twins_t *sm) {
 
 void ws_history_clear(ws_history_t *h) {
   for (ws_epoch_t *epoch = h->epochs; epoch < h->epochs + WS_EPOCHS; epoch++) {
-    free(epoch->model);
+    if (epoch->model) ws_free_pages(epoch->model, 1, sizeof(ws_sm_t));
     free(epoch->rtl);
     free(epoch->log.data);
   }
