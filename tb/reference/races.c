@@ -23,6 +23,7 @@ typedef struct {
 static bool precedes(const ws_party_t *party, const deed_t *deed) {
   if (!party->block) return true;
   if (party->block != deed->block->number) return false;
+  if (party->time < deed->block->settled) return true;
   const order_t *order = &deed->block->order;
   uint32_t thread = deed->warp * WS_WARP_SIZE + deed->access->lane;
   for (uint32_t warps = party->warps; warps; warps &= warps - 1) {
@@ -181,4 +182,5 @@ void ws_rehearsal_sync(void *self, const ws_func_place_t *place, const ws_func_s
   if (sync->kind == WS_SYNC_AWAIT_COPIES && *closed > *landed + sync->number)
     *landed = *closed - sync->number;
   ws_order_sync(&block->order, place->warp, sync);
+  if (sync->kind == WS_SYNC_RELEASE && !sync->count) block->settled = block->order.now;
 }

@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
   uint32_t number; // as in a party
   order_t order;
+  uint32_t settled; // the time after its last barrier for all threads
   uint32_t copies_closed[BLOCK_WARPS], copies_landed[BLOCK_WARPS]; // in groups
 } ws_resident_t;
 

@@ -37,7 +37,7 @@ static void lower_valids(ws_sm_in_t *in) {
   in->launch_i.valid = in->mem_rsp_i.valid = in->peer_i.valid = in->counter_req_i.valid = false;
 }
 
-static void add_entry(ws_epoch_t *epoch, uint64_t clock, uint32_t handshakes) {
+static inline void add_entry(ws_epoch_t *epoch, uint64_t clock, uint32_t handshakes) {
   log_entry_t entry = {(uint32_t)(clock - epoch->start.clock), (uint16_t)handshakes};
   ws_bytes_add(&epoch->log, &entry, sizeof entry);
 }
@@ -129,7 +129,8 @@ static uint64_t cycle_at(ws_moment_t moment, uint64_t clock) {
   return moment.cycle + (moment.counted ? clock - moment.clock : 0);
 }
 
-void ws_history_begin(ws_history_t *h, const ws_twins_t *sm) {
+void ws_history_begin(void *histories, const ws_twins_t *sm) {
+  ws_history_t *h = (ws_history_t *)histories + sm->number;
   bool counted = sm->kind == WS_CYCLE_COUNTED;
   bool is_over = !h->now || h->steps >= (sm->rtl.shim ? RTL_STEPS : MODEL_STEPS) ||
                  h->now->log.size >= LOG_BYTES || sm->clock - h->now->start.clock > INT32_MAX;
@@ -158,11 +159,10 @@ static void watch_counter_port(ws_history_t *h, const ws_twins_t *sm) {
                 sm->ports->out->counter_req_rdy_o.ready;
 }
 
-void ws_history_cycle(ws_history_t *h, const ws_twins_t *sm) {
+// Kept out of line, so that a cycle with nothing to log saves no registers.
+__attribute__((noinline)) static void log_inputs(ws_history_t *h, const ws_twins_t *sm,
+                                                 uint32_t handshakes) {
   const ws_sm_in_t *in = &sm->ports->in;
-  uint32_t handshakes = handshakes_of(in);
-  h->steps++;
-  if (handshakes == h->resting) return;
   add_entry(h->now, sm->clock, handshakes);
 #pragma GCC unroll 4
   for (uint32_t i = 0; i < WS_COUNT_OF(payloads); i++)
@@ -170,6 +170,13 @@ void ws_history_cycle(ws_history_t *h, const ws_twins_t *sm) {
       ws_bytes_add(&h->now->log, (const char *)in + payloads[i].offset, payloads[i].size);
   if (handshakes & COUNTER || h->reading) watch_counter_port(h, sm);
   h->resting = h->reading ? IS_MOMENT : handshakes & ~(uint32_t)ANY_VALID;
+}
+
+void ws_history_cycle(void *histories, const ws_twins_t *sm) {
+  ws_history_t *h = (ws_history_t *)histories + sm->number;
+  uint32_t handshakes = handshakes_of(&sm->ports->in);
+  h->steps++;
+  if (handshakes != h->resting) log_inputs(h, sm, handshakes);
 }
 
 void ws_history_clear(ws_history_t *h) {

@@ -38,9 +38,9 @@ typedef struct {
   uint64_t moved_from, moved_until; // the last instruction that has been counted lies between these
 } ws_history_t;
 
-// As an observer's `begin` and `cycle`.
-void ws_history_begin(ws_history_t *history, const ws_twins_t *sm);
-void ws_history_cycle(ws_history_t *history, const ws_twins_t *sm);
+// An observer's `begin` and `cycle`, for an array with a history for each SM.
+void ws_history_begin(void *histories, const ws_twins_t *sm);
+void ws_history_cycle(void *histories, const ws_twins_t *sm);
 // Forgets everything, and frees it.
 void ws_history_clear(ws_history_t *history);
 

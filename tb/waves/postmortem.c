@@ -22,29 +22,21 @@ struct ws_postmortem {
 
 // ---- Keeping the histories ----
 
-static void begin(void *self, const ws_twins_t *sm) {
-  ws_history_begin(&((ws_postmortem_t *)self)->histories[sm->number], sm);
+static void forget(void *histories, ws_sms_t *sms) {
+  for (uint32_t i = 0; i < sms->count; i++) ws_history_clear((ws_history_t *)histories + i);
 }
 
-static void cycle(void *self, const ws_twins_t *sm) {
-  ws_history_cycle(&((ws_postmortem_t *)self)->histories[sm->number], sm);
-}
-
-static void forget(void *self, ws_sms_t *sms) {
-  for (uint32_t i = 0; i < sms->count; i++)
-    ws_history_clear(&((ws_postmortem_t *)self)->histories[i]);
-}
-
-static void close_histories(void *self, ws_sms_t *sms) {
-  forget(self, sms);
-  free(((ws_postmortem_t *)self)->histories);
-  free(self);
+static void close_histories(void *histories, ws_sms_t *sms) {
+  forget(histories, sms);
+  free(histories);
+  free(sms->session->postmortem);
 }
 
 void ws_postmortem_open(ws_sms_t *sms) {
   ws_postmortem_t *self = sms->session->postmortem = ws_alloc(1, sizeof *self);
   *self = (ws_postmortem_t){sms, ws_alloc_aligned(sms->count, sizeof *self->histories)};
-  ws_sms_observe(sms, (ws_observer_t){self, .begin = begin, .cycle = cycle, .reset = forget,
+  ws_sms_observe(sms, (ws_observer_t){self->histories, .begin = ws_history_begin,
+                                      .cycle = ws_history_cycle, .reset = forget,
                                       .close = close_histories});
 }
 

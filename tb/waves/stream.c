@@ -111,7 +111,8 @@ static bool gather(void *self, ws_sms_t *sms) {
 
 void ws_wave_stream_catch_up(ws_wave_stream_t *stream) {
   uint64_t now = stream->wave.session->totals.cycles;
-  if (stream->wave.fst && now > stream->wave.end && now < end_of_choice(stream)) ws_wave_skip(&stream->wave, now);
+  if (stream->wave.fst && now > stream->wave.end && now < end_of_choice(stream))
+    ws_wave_skip(&stream->wave, now);
 }
 
 static void close_stream(void *self, ws_sms_t *sms) {

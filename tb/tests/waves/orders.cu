@@ -3,7 +3,14 @@
 #include <initializer_list>
 
 // func can vouch for these.
-__global__ void histogram(int *x) { atomicAdd(&x[threadIdx.x % 3], threadIdx.x); }
+__global__ void histogram(int *x) {
+  __shared__ int bins[3];
+  if (threadIdx.x < 3) bins[threadIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(&bins[threadIdx.x % 3], threadIdx.x);
+  __syncthreads();
+  atomicAdd(&x[threadIdx.x % 3], bins[threadIdx.x % 3]);
+}
 __global__ void reverse(int *x) {
   __shared__ char s[64];
   s[threadIdx.x] = threadIdx.x;
