@@ -1,4 +1,4 @@
-// Writes FST, the waveform format of GTKWave and Surfer. Changes are kept by signal, and go to the
+// Writes FST, GTKWave's waveform format. Changes are kept by signal, and go to the
 // file a block at a time, so memory does not grow with the run.
 #ifndef WS_TB_FST_H
 #define WS_TB_FST_H
