@@ -117,8 +117,12 @@ static void read_registers(engine_t *e, ws_register_e first, ws_register_e last)
 static bool read_progress(engine_t *e) {
   ws_session_t *session = e->session;
   uint32_t before = e->registers[WS_REG_CYCLES];
-  read_registers(e, WS_REG_STATUS, WS_REG_CYCLES);
+  read_registers(e, WS_REG_STATUS, WS_REG_BLOCKS_SENT);
   if (ws_link_is_broken(&e->board->link)) return true;
+  // The SM holds one more block than it runs, so at least these have ended.
+  uint32_t sent = e->registers[WS_REG_BLOCKS_SENT], held = e->grid.blocks_per_sm + 1;
+  session->launch->blocks_started = sent;
+  session->launch->blocks_ended = sent > held ? sent - held : 0;
   uint64_t cycles = e->registers[WS_REG_CYCLES] - before, limit = session->options.max_cycles;
   bool within = !limit || cycles <= limit - session->totals.cycles;
   if (!within) cycles = limit - session->totals.cycles;
@@ -162,7 +166,7 @@ static bool fail_at(engine_t *e, const ws_fault_site_t *site) {
 // The tag is the low half of the number of a block that was sent lately.
 static bool report_fault(engine_t *e) {
   const uint32_t *r = e->registers, *dim = e->session->launch->grid_dim;
-  read_registers(e, WS_REG_BLOCKS_SENT, WS_REG_FAULT_ADDRESS_HIGH);
+  read_registers(e, WS_REG_FAULT, WS_REG_FAULT_ADDRESS_HIGH);
   uint32_t last = r[WS_REG_BLOCKS_SENT] - 1;
   uint32_t number = last - (uint16_t)(last - (r[WS_REG_FAULT] >> 16));
   uint32_t block[3] = {number % dim[0], number / dim[0] % dim[1], number / dim[0] / dim[1]};
@@ -210,6 +214,7 @@ static bool finish(engine_t *e) {
   read_counters(e);
   ws_mirror_pull(e->mirror);
   e->running = false;
+  e->session->launch->blocks_ended = e->grid.blocks;
   e->session->launch->done = link_holds(e);
   return e->session->launch->done;
 }
