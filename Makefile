@@ -19,6 +19,7 @@ include mk/fuzz.mk
 include mk/races.mk
 include mk/random.mk
 include mk/waves.mk
+include mk/signoff.mk
 
 .PHONY: clean help
 

@@ -53,7 +53,7 @@ format: $(call tools,clang-format) ## format the C
 	@scripts/sources.sh c h cpp | xargs clang-format -i
 
 .PHONY: test-arith-long
-ARITH_TESTS := $(filter $(B)/tests/test_arith_%,$(UNIT_TESTS))
+ARITH_TESTS := $(filter $(B)/tests/test_arith_% %/test_ptx_vectors,$(UNIT_TESTS))
 LANE_BENCH := $(call objects,tb/tests/benches/lane_units_bench.c)
 test-build: $(LANE_BENCH)
 

@@ -60,7 +60,7 @@ installed() {
   case $1 in
     cc) version_in 10.0 99 "${CC:-cc}" --version && version_in 10.0 15.99 g++ --version ;;
     verilator) version_in 5.052 5.999 verilator --version ;;
-    yosys) yosys -p 'help read_slang' 2>/dev/null | grep -- --top >/dev/null ;;
+    yosys) yosys -p 'help read_slang' 2>/dev/null | grep -- --top >/dev/null && command -v yosys-abc >/dev/null ;;
     # Its headers refuse a host compiler that is too new for it.
     nvcc)
       version_in 12.0 13.99 nvcc --version && PATH=$tools/bin:$PATH nvcc -E -x cu /dev/null &>/dev/null
@@ -141,7 +141,8 @@ library() {
 
 expose() {
   case $1 in
-    cc) wrap cc gcc && wrap gcc && wrap g++ && wrap ar && wrap nm ;;
+    cc) wrap cc gcc && wrap gcc && wrap g++ && wrap ar && wrap nm && wrap gcov ;;
+    yosys) wrap yosys && wrap yosys-abc ;;
     cmocka) library cmocka cmocka.h ;;
     mpfr) library mpfr mpfr.h && library gmp gmp.h ;;
     zlib) library z zlib.h zconf.h ;;

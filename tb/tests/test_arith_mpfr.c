@@ -1,10 +1,12 @@
 // Floating-point arithmetic and conversions against MPFR. The reference decodes and encodes the
 // formats by itself, and leaves all rounding to MPFR. Which NaN comes out is the H100's choice, so
 // here a NaN need only be a NaN; test_arith_silicon.c checks the bits.
+// With WARPSTEP_TEST_SCALE set (make test-arith-long), every case also goes through the RTL.
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 #include <inttypes.h>
@@ -12,6 +14,7 @@
 
 #include "cmodel/arith/lane.h"
 #include "tb/tests/support/lane_cases.h"
+#include "tb/tests/unit/lane_rig.h"
 
 enum { EXACT_BITS = 3400 }; // hold a * b + c in f64 exactly
 
@@ -41,6 +44,15 @@ static const mpfr_rnd_t modes[] = {[WS_ROUND_RN] = MPFR_RNDN,
                                    [WS_ROUND_RP] = MPFR_RNDU};
 
 static mpfr_t source[WS_SOURCES], expected, actual, scratch;
+
+static bool with_rtl;
+
+static ws_lane_result_t execute(uint8_t opcode, uint32_t mods, const uint64_t x[WS_SOURCES],
+                                bool ps) {
+  const ws_lane_result_t result = ws_lane_execute(opcode, mods, x[0], x[1], x[2], ps, false);
+  if (with_rtl) ws_lane_rig_check(opcode, mods, x, ps, result);
+  return result;
+}
 
 static int least_exponent(const format_t *f) { return 2 - (1 << (f->exp_bits - 1)); }
 
@@ -134,7 +146,7 @@ static void round_integer(mpfr_t x, const format_t *f, uint32_t mods) {
 
 static void expect_result(uint8_t opcode, uint32_t mods, const uint64_t x[WS_SOURCES],
                           const format_t *f) {
-  const uint64_t d = ws_lane_execute(opcode, mods, x[0], x[1], x[2], true, true).value;
+  const uint64_t d = execute(opcode, mods, x, true).value;
   decode(actual, f, d, false);
   if (mpfr_nan_p(expected) && mpfr_nan_p(actual)) return;
   if (mpfr_equal_p(expected, actual) && !mpfr_signbit(expected) == !mpfr_signbit(actual)) return;
@@ -151,16 +163,35 @@ static const format_t *arithmetic_format(uint8_t opcode, uint32_t mods) {
   }
 }
 
-// Picks a case of one of these instructions, and leaves its operands in `source`.
-static uint32_t arithmetic_case(ws_cases_t *cases, uint8_t opcode, uint64_t x[WS_SOURCES]) {
-  const uint32_t mods = ws_cases_mods(cases, opcode);
-  ws_cases_operands(cases, opcode, mods, x);
+static void decode_sources(uint8_t opcode, uint32_t mods, const uint64_t x[WS_SOURCES]) {
   for (int s = 0; s < WS_SOURCES; s++)
     decode(source[s], arithmetic_format(opcode, mods), x[s], WS_MOD(mods, FTZ));
   modify(source[0], WS_MOD(mods, ABS_A), WS_MOD(mods, NEG_A));
   modify(source[1], WS_MOD(mods, ABS_B), WS_MOD(mods, NEG_B));
   modify(source[2], false, WS_MOD(mods, NEG_C));
+}
+
+// Picks a case of one of these instructions, and leaves its operands in `source`.
+static uint32_t arithmetic_case(ws_cases_t *cases, uint8_t opcode, uint64_t x[WS_SOURCES]) {
+  const uint32_t mods = ws_cases_mods(cases, opcode);
+  ws_cases_operands(cases, opcode, mods, x);
+  decode_sources(opcode, mods, x);
   return mods;
+}
+
+typedef enum { SUM, PRODUCT, FUSED } operation_e;
+
+// Of the operands in `source`.
+static void check_arithmetic(operation_e operation, uint8_t opcode, uint32_t mods,
+                             const uint64_t x[WS_SOURCES]) {
+  const mpfr_rnd_t mode = modes[WS_MOD(mods, ROUND)]; // only picks the sign of a zero
+  const int inexact = operation == SUM ? mpfr_add(expected, source[0], source[1], mode)
+                      : operation == PRODUCT
+                          ? mpfr_mul(expected, source[0], source[1], mode)
+                          : mpfr_fma(expected, source[0], source[1], source[2], mode);
+  assert_int_equal(inexact, 0);
+  round_float(expected, arithmetic_format(opcode, mods), mods, WS_MOD(mods, FTZ), false);
+  expect_result(opcode, mods, x, arithmetic_format(opcode, mods));
 }
 
 static void sums_and_products_are_correctly_rounded(void **state) {
@@ -172,14 +203,36 @@ static void sums_and_products_are_correctly_rounded(void **state) {
   for (uint64_t i = ws_cases_count(1000000); i > 0; i--) {
     const uint8_t opcode = opcodes[i / 3 % 3][i % 3];
     uint64_t x[WS_SOURCES];
-    const uint32_t mods = arithmetic_case(&cases, opcode, x);
-    const mpfr_rnd_t mode = modes[WS_MOD(mods, ROUND)]; // only picks the sign of a zero
-    const int inexact = i % 3 == 0   ? mpfr_add(expected, source[0], source[1], mode)
-                        : i % 3 == 1 ? mpfr_mul(expected, source[0], source[1], mode)
-                                     : mpfr_fma(expected, source[0], source[1], source[2], mode);
-    assert_int_equal(inexact, 0);
-    round_float(expected, arithmetic_format(opcode, mods), mods, WS_MOD(mods, FTZ), false);
-    expect_result(opcode, mods, x, arithmetic_format(opcode, mods));
+    check_arithmetic((operation_e)(i % 3), opcode, arithmetic_case(&cases, opcode, x), x);
+  }
+}
+
+// Six million cases for each mode in the long run.
+static void f32_fma_is_correctly_rounded_in_every_mode(void **state) {
+  (void)state;
+  ws_cases_t cases = {5};
+  for (uint32_t mode = 0; mode < 4; mode++) {
+    const uint32_t mods = WS_MOD_SET(ROUND, mode);
+    for (uint64_t i = ws_cases_count(375000); i > 0; i--) {
+      uint64_t x[WS_SOURCES];
+      ws_cases_operands(&cases, WS_OP_FFMA, mods, x);
+      decode_sources(WS_OP_FFMA, mods, x);
+      check_arithmetic(FUSED, WS_OP_FFMA, mods, x);
+    }
+  }
+}
+
+// The half unit negates, flushes or clamps an operand by adding -0 to it.
+static void every_f16_takes_every_modifier(void **state) {
+  (void)state;
+  for (uint32_t flags = 0; flags < 16; flags++) {
+    const uint32_t mods = WS_MOD_SET(NEG_A, flags & 1) | WS_MOD_SET(FTZ, flags >> 1 & 1) |
+                          WS_MOD_SET(SAT, flags >> 2 & 1) | WS_MOD_SET(RELU, flags >> 3);
+    for (uint64_t half = 0; half <= UINT16_MAX; half++) {
+      const uint64_t x[WS_SOURCES] = {half << 16 | half, 0x80008000};
+      decode_sources(WS_OP_HADD2, mods, x);
+      check_arithmetic(SUM, WS_OP_HADD2, mods, x);
+    }
   }
 }
 
@@ -213,8 +266,7 @@ static void comparisons_follow_the_order(void **state) {
     const bool combined[] = {[WS_COMBINE_AND] = holds && ps,
                              [WS_COMBINE_OR] = holds || ps,
                              [WS_COMBINE_XOR] = holds != ps};
-    assert_int_equal(ws_lane_execute(opcode, mods, x[0], x[1], 0, ps, false).pred,
-                     combined[WS_MOD(mods, COMBINE)]);
+    assert_int_equal(execute(opcode, mods, x, ps).pred, combined[WS_MOD(mods, COMBINE)]);
   }
 }
 
@@ -263,6 +315,18 @@ static void every_f16_converts_to_every_format(void **state) {
   }
 }
 
+static void every_value_of_16_bits_or_fewer_converts_to_f16(void **state) {
+  (void)state;
+  for (uint32_t from = 0; from <= WS_FROM_F64; from++) {
+    const format_t *f = &formats[from];
+    for (uint32_t mode = 0; mode < 4 && f->width <= 16; mode++) {
+      for (uint32_t a = 0; a < 1U << f->width; a++)
+        check_conversion(f->precision ? WS_OP_F2F : WS_OP_I2F, conversion(WS_TO_F16, from, mode),
+                         a);
+    }
+  }
+}
+
 // Each f16 as an f32, the midpoint above it, and their neighbours: wherever the result can change.
 static void f32_rounds_to_f16_on_both_sides_of_every_boundary(void **state) {
   (void)state;
@@ -286,6 +350,14 @@ static int set_up(void **state) {
   (void)state;
   mpfr_inits2(64, source[0], source[1], source[2], actual, scratch, (mpfr_ptr)NULL);
   mpfr_init2(expected, EXACT_BITS);
+  with_rtl = getenv("WARPSTEP_TEST_SCALE");
+  if (with_rtl) ws_lane_rig_open();
+  return 0;
+}
+
+static int flush(void **state) {
+  (void)state;
+  if (with_rtl) ws_lane_rig_flush();
   return 0;
 }
 
@@ -295,14 +367,18 @@ static int tear_down(void **state) {
   return 0;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(sums_and_products_are_correctly_rounded),
-      cmocka_unit_test(extremes_follow_the_order),
-      cmocka_unit_test(comparisons_follow_the_order),
-      cmocka_unit_test(conversions_are_correctly_rounded),
-      cmocka_unit_test(every_f16_converts_to_every_format),
-      cmocka_unit_test(f32_rounds_to_f16_on_both_sides_of_every_boundary),
+      cmocka_unit_test_teardown(sums_and_products_are_correctly_rounded, flush),
+      cmocka_unit_test_teardown(f32_fma_is_correctly_rounded_in_every_mode, flush),
+      cmocka_unit_test_teardown(every_f16_takes_every_modifier, flush),
+      cmocka_unit_test_teardown(extremes_follow_the_order, flush),
+      cmocka_unit_test_teardown(comparisons_follow_the_order, flush),
+      cmocka_unit_test_teardown(conversions_are_correctly_rounded, flush),
+      cmocka_unit_test_teardown(every_f16_converts_to_every_format, flush),
+      cmocka_unit_test_teardown(every_value_of_16_bits_or_fewer_converts_to_f16, flush),
+      cmocka_unit_test_teardown(f32_rounds_to_f16_on_both_sides_of_every_boundary, flush),
   };
+  if (argc > 1) cmocka_set_test_filter(argv[1]);
   return cmocka_run_group_tests(tests, set_up, tear_down);
 }

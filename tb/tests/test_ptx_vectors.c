@@ -9,6 +9,7 @@
 
 #include <cmocka.h>
 
+#include "cmodel/arith/lane.h"
 #include "cmodel/util/alloc.h"
 #include "tb/tests/support/ptx_forms.h"
 
@@ -162,6 +163,43 @@ static void the_h100_is_within_the_bounds(void **state) {
   ws_check_forms(cases->at, cases->count, holds);
 }
 
+// The nearest f16, by the conversion that test_arith_mpfr.c checks.
+static uint64_t half_bits(double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  uint32_t mods = WS_MOD_SET(TO, WS_TO_F16) | WS_MOD_SET(FROM, WS_FROM_F64);
+  return isnan(value) ? 0x7fff : ws_lane_execute(WS_OP_F2F, mods, bits, 0, 0, false, false).value;
+}
+
+static double negative(double x) { return -x; }
+
+// Here the C library stands in for the H100.
+static void every_f16_through_each_unary_form(void **state) {
+  (void)state;
+  static const struct {
+    const char *name;
+    double (*exact)(double);
+  } forms[] = {{"neg.f16x2", negative},
+               {"abs.f16x2", fabs},
+               {"ex2.approx.f16x2", exp2},
+               {"tanh.approx.f16x2", tanh}};
+  cases_t cases = {0};
+  for (size_t f = 0; f < WS_COUNT_OF(forms); f++) {
+    for (uint64_t half = 0; half <= UINT16_MAX; half += 2) {
+      ws_form_case_t c = {
+          .sources = 1, .bits = {32}, .result_bits = 32, .source = {(half + 1) << 16 | half}};
+      snprintf(c.name, sizeof c.name, "%s", forms[f].name);
+      c.expected = half_bits(forms[f].exact(half_value(half + 1))) << 16 |
+                   half_bits(forms[f].exact(half_value(half)));
+      WS_APPEND(cases.at, cases.count, c);
+    }
+  }
+  ws_run_forms(getenv("WARPSTEP_TEST_SCALE") ? WS_ENGINE_LOCKSTEP : WS_ENGINE_FUNC, true, cases.at,
+               cases.count);
+  ws_check_forms(cases.at, cases.count, holds);
+  free(cases.at);
+}
+
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_h100_is_within_the_bounds),
@@ -169,6 +207,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(unoptimised),
       cmocka_unit_test(on_the_model),
       cmocka_unit_test(in_lockstep),
+      cmocka_unit_test(every_f16_through_each_unary_form),
   };
   if (argc > 1) cmocka_set_test_filter(argv[1]);
   return cmocka_run_group_tests(tests, read_all, NULL);
