@@ -149,8 +149,8 @@ static void check_stalls(ws_verdict_t *v, const ws_metrics_t *m) {
       check_stall(v, WS_CAUSE_DEPENDENT_CHAIN, math,
                   of_units > math / 2 ? FIGURE(AWAITED_SHORT) : FIGURE(AWAITED_MATH),
                   "waiting for the results of arithmetic");
-    check_stall(v, WS_CAUSE_MEMORY_LATENCY, memory,
-                loads | STALLED_AT(MEMORY_PIPE), "waiting for memory");
+    check_stall(v, WS_CAUSE_MEMORY_LATENCY, memory, loads | STALLED_AT(MEMORY_PIPE),
+                "waiting for memory");
   }
   check_stall(v, WS_CAUSE_BARRIERS, stalled[WS_STALL_BARRIER], STALLED_AT(BARRIER),
               "waiting for each other");
@@ -181,8 +181,8 @@ static void check_occupancy(ws_verdict_t *v, const ws_metrics_t *m) {
   else if (waits && m->possible_occupancy < FEW_WARPS)
     check_grid(v, m, rank);
   else if ((double)m->blocks <= (1 - WASTEFUL) * m->chip.sms)
-    find(v, WS_CAUSE_LOW_OCCUPANCY, rank, 0, "only %" PRIu64 " of the %u SMs get a block",
-         m->blocks, m->chip.sms);
+    find(v, WS_CAUSE_LOW_OCCUPANCY, rank, 0,
+         "the grid has blocks for only %" PRIu64 " of the %u SMs", m->blocks, m->chip.sms);
 }
 
 // Launches that overlap share their SMs' cycles, so these ratios then say nothing.

@@ -66,6 +66,10 @@ counters_have_the_values_that_the_source_gives() {
   expect_equal reloads "$(counter spills_fixed l1tex__t_requests_pipe_lsu_mem_local_op_ld)" 0
   (($(counter spills l1tex__t_requests_pipe_lsu_mem_local_op_ld) > 32 * 12 * 16))
   expect_equal additions "$(($(counter chain flop_count_sp) / 128 / 16))" $((2048 / 16))
+  # Each of 4 warps waits 3 cycles for each of its 2048 additions, and a little for its loop.
+  (($(counter chain smsp__warps_issue_stalled_wait) * 10 / (4 * 3 * 2048) == 10))
+  expect_equal barriers "$(counter chain smsp__warps_issue_stalled_barrier)" 0
+  (($(counter occupancy smsp__warps_issue_stalled_barrier) > 0))
   expect_sums
 }
 
