@@ -14,7 +14,7 @@ refused() {
 bad_options_are_named() {
   local ptx=$dir/scale.ptx
   refused "did you mean --engine?" run --engin rtl "$ptx"
-  refused "func, model, rtl and lockstep" run --engine fast "$ptx"
+  refused "func, model, rtl, lockstep and board" run --engine fast "$ptx"
   refused "from 1 to 192" run --sms=-1 "$ptx"
   refused "--max-cycles needs a value" run "$ptx" --max-cycles
   refused "func has none" run --engine func --konata k.log "$ptx"
