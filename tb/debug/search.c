@@ -18,18 +18,19 @@ typedef struct {
   uint32_t kept[WS_RZ], kept_predicates[WS_PT]; // masks of beats
 } keeper_t;
 
-static void keep_register(keeper_t *k, uint32_t number, beat_t beat) {
+static void keep_register(keeper_t *k, uint32_t number, uint32_t beat) {
   if (number >= k->count || ws_has(k->kept[number], beat)) return;
   k->kept[number] |= ws_bit(beat);
   ws_copy_lanes(k->warp.config, &k->registers->r[number][(size_t)beat * k->warp.config->lanes],
-                ws_warp_register(&k->warp, number, beat));
+                ws_warp_register(&k->warp, number, (beat_t)beat));
 }
 
-static void keep_predicate(keeper_t *k, pred_t which, beat_t beat) {
+static void keep_predicate(keeper_t *k, uint32_t which, uint32_t beat) {
   if (which == WS_PT || ws_has(k->kept_predicates[which], beat)) return;
   k->kept_predicates[which] |= ws_bit(beat);
   uint32_t lanes = k->warp.config->lanes;
-  k->registers->p[which] |= ws_warp_predicate(&k->warp, which) & ws_low_bits(lanes) << beat * lanes;
+  k->registers->p[which] |= ws_warp_predicate(&k->warp, (pred_t)which) & ws_low_bits(lanes)
+                                                                             << beat * lanes;
 }
 
 static void keep_what_it_writes(keeper_t *k, const uop_t *uop) {
@@ -72,9 +73,9 @@ void ws_cursor_registers(const ws_cursor_t *r, ws_cursor_t *scratch, uint32_t sl
   keeper_t k = {registers, ws_warp_in(r->config, model, r->sm, slot), .count = count};
   memset(registers->p, 0, sizeof registers->p);
   registers->complete = run_ahead(scratch, &k);
-  for (beat_t beat = 0; beat < ws_beats(r->config); beat++) {
+  for (uint32_t beat = 0; beat < ws_beats(r->config); beat++) {
     for (uint32_t number = 0; number < count; number++) keep_register(&k, number, beat);
-    for (pred_t which = 0; which < WS_PT; which++) keep_predicate(&k, which, beat);
+    for (uint32_t which = 0; which < WS_PT; which++) keep_predicate(&k, which, beat);
   }
 }
 
