@@ -62,7 +62,7 @@ a_fault_brings_its_own_waveform() {
     'x[1 << 20] = sum; // <b>"quoted" & {braced} $(text)</b>'
 }
 
-# The other SM works on for several epochs of the history.
+# The other SM works on: with the RTL, for more epochs than a history keeps.
 a_deadlock_shows_where_progress_stopped() {
   late 124 "$2" stuck-early --sms 2 --engine "$1" --stats "$tmp/s.json"
   expect_err "block (1, 0, 0), warp 1 (sm 1, partition 0, w1): waiting for other warps at a barrier"
