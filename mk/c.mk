@@ -17,7 +17,7 @@ objects = $(1:%.c=$(B)/obj/%.o)
 
 CMODEL_SOURCES := $(filter-out cmodel/generate/%,$(call sources,cmodel))
 TB_SOURCES := $(filter-out tb/tests/% tb/programs/%,$(call sources,tb))
-SIM_SOURCES := $(filter-out sim/cli/% sim/runtime/% sim/examples/%,$(call sources,sim))
+SIM_SOURCES := $(filter-out sim/cli/% sim/place/% sim/runtime/% sim/examples/%,$(call sources,sim))
 
 # In the order of linking: each may use those after it.
 LAYERS := $(B)/lib/libws_sim.a $(B)/lib/libws_tb.a $(B)/lib/libws_cmodel.a

@@ -73,8 +73,8 @@ synthesize "$top"
 echo "$mhz $baud" >rates.txt
 ! $only_netlist || exit 0
 
-echo "placing and routing; for the GPU this takes most of an hour" >&2
-place_and_route "--${device%F}k" --lpf rtl/fpga/ulx3s.lpf --textcfg routed.cfg
+echo "placing and routing; for the GPU this takes about half an hour" >&2
+place_and_route "$device" rtl/fpga/ulx3s.lpf
 summarize "$design on the $device"
 [[ $design != gpu ]] || awk -f "$root/scripts/fpga/blocks.awk" netlist.json >blocks.md
 if grep 'Max frequency for clock' pnr.log | tail -n 1 | grep -qv '(PASS at'; then

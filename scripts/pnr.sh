@@ -19,5 +19,6 @@ rm -f summary.json
 elaborate
 awk -f "$root/scripts/fpga/harness.awk" ports.txt >harness.v
 synthesize harness "read_verilog harness.v"
-place_and_route --85k
+printf 'LOCATE COMP "%s" SITE "%s";\n' clk_i G2 rst_ni R1 serial_i M1 serial_o L4 >harness.lpf
+place_and_route 85F harness.lpf
 summarize "$top, with its harness"

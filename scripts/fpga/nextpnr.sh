@@ -58,15 +58,30 @@ run_tool() {
   PYTHONHOME=$usr "${loader[0]}" --library-path "$lib:$lib/trellis" "$usr/bin/$1" "${@:2}"
 }
 
-# place_and_route OPTION...: of netlist.json. Leaves pnr.log and report.json, whatever the clock.
+# run_nextpnr LOG DEVICE OPTION...
 # shellcheck disable=SC2154 # lib.sh sets them
-place_and_route() {
-  run_tool nextpnr-ecp5 "$@" --package CABGA381 --json netlist.json --freq "$mhz" --seed "$seed" \
-    --placer-heap-beta 0.62 --placer-heap-timingweight 30 --timing-allow-fail \
-    --report report.json --detailed-timing-report >pnr.log 2>&1 && return
-  grep -E '^ERROR|[0-9]+/ *[0-9]+ +[0-9]{3,}%' pnr.log >&2 || tail -n 10 pnr.log >&2
-  echo "${0##*/}: nextpnr failed on $top; its log is $out/pnr.log" >&2
+run_nextpnr() {
+  run_tool nextpnr-ecp5 "--${2%F}k" --package CABGA381 --freq "$mhz" --seed "$seed" "${@:3}" \
+    >"$1" 2>&1 && return
+  grep -E '^ERROR|[0-9]+/ *[0-9]+ +[0-9]{3,}%' "$1" >&2 || tail -n 10 "$1" >&2
+  echo "${0##*/}: nextpnr failed on $top; its log is $out/$1" >&2
   exit 1
+}
+
+# place_and_route DEVICE PIN_FILE: takes netlist.json to routed.cfg, whatever the clock. nextpnr
+# packs it, sim/place chooses the cells' sites, and nextpnr checks those, routes and times it.
+# shellcheck disable=SC2154
+place_and_route() {
+  local placer=$root/build/libexec/warpstep-place
+  [[ -x $placer ]] || die "warpstep is not built" "Run make."
+  run_nextpnr pack.log "$1" --json netlist.json --lpf "$2" --pack-only --write packed.json
+  "$placer" "$1" "$seed" packed.json >placed.json 2>place.log || {
+    sed -n '/^error/,$p' place.log >&2
+    exit 1
+  }
+  run_nextpnr pnr.log "$1" --json placed.json --no-pack --timing-allow-fail \
+    --report report.json --detailed-timing-report --textcfg routed.cfg
+  rm packed.json placed.json
 }
 
 # summarize TITLE: prints nextpnr's critical path and figures, and writes summary.json.
