@@ -15,7 +15,10 @@ the_netlist_compiles() {
 the_netlist_runs() {
   warpstep board virtual --model "$fpga/netlist.so" --link "$tmp/port" &
   trap 'kill $!' EXIT
-  while [[ ! -e $tmp/port ]]; do kill -0 $! && sleep 0.1 || fail "the board did not start"; done
+  until [[ -e $tmp/port ]]; do
+    kill -0 $!
+    sleep 0.1
+  done
   expect_status 0 warpstep run --engine board --port "$tmp/port" "tb/programs/core/$1.cu"
   expect_output "tb/programs/core/$1.expected"
   cat "$tmp/err"
