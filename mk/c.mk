@@ -42,7 +42,7 @@ $(B)/obj/%.o: %.c | $(call tools,cc)
 INLINED_TWIN := $(B)/obj/lto/twin.o
 TWIN_SOURCES := $(call sources,cmodel/partition cmodel/exec cmodel/memory cmodel/sm)
 # Where the compiler has them: copy structs with the widest vectors that a function may use.
-WIDE_COPIES = $(shell flags='-mmove-max=512 -mstore-max=512 -mprefer-vector-width=512'; \
+WIDE_COPIES = $(shell flags='-mmove-max=256 -mstore-max=256 -mprefer-vector-width=256'; \
                       $(CC) $$flags -E -xc /dev/null >/dev/null 2>&1 && echo $$flags)
 
 # Its structs have many narrow fields: the compiler is to store those one by one and to copy a struct

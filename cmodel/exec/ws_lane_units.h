@@ -8,16 +8,16 @@
 enum { WS_LANE_RING = 64 }; // a power of two, above the longest latency
 
 typedef struct {
-  result_t result_o; // `pred` is zero for inactive lanes, and if pd is not written
-  uint8_t now;       // the ring's next slot; it moves only while results are pending
-  uint64_t pending;  // the places of `data` that hold a result
-  _Alignas(64) lanes_t result_data_o; // defined in active lanes; zero if there is no result
-  operands_t low_q;                   // step 0 of an instruction with 64-bit sources
+  result_t result_o;     // `pred` is zero for inactive lanes, and if pd is not written
+  uint8_t now;           // the ring's next slot; it moves only while results are pending
+  uint64_t pending;      // the places of `data` that hold a result
+  lanes_t result_data_o; // defined in active lanes; zero if there is no result
+  operands_t low_q;      // step 0 of an instruction with 64-bit sources
   struct {
     result_t result;
     uint8_t place;
   } ring[WS_LANE_RING];
-  _Alignas(64) lanes_t data[WS_LANE_RING]; // the lowest free place is taken, so few are ever used
+  lanes_t data[WS_LANE_RING]; // the lowest free place is taken, so few are ever used
 } ws_lane_units_t;
 
 // All outputs are registers, so there is no eval.

@@ -13,7 +13,7 @@ typedef struct {
   ticket_t ticket;
   bool f16_result;
   thread_mask_t active;
-  uint32_t d[WS_MMA_REGS][WS_WARP_SIZE];
+  _Alignas(64) uint32_t d[WS_MMA_REGS][WS_WARP_SIZE];
 } ws_tensor_job_t;
 
 // A beat of a pair of result registers, or of one if the results are f16.

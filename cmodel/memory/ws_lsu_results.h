@@ -11,7 +11,7 @@ typedef struct {
   ticket_t ticket;
   lsu_step_t step;      // of the latest reply
   lane_mask_t masks[4]; // by group
-  uint32_t words[4 * WS_WARP_SIZE];
+  _Alignas(64) uint32_t words[4 * WS_WARP_SIZE];
 } ws_result_entry_t;
 
 typedef struct {

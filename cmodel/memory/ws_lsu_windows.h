@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   lsu_group_t group_q;
   lanes_t slots_q, data_q, compare_q;
-  uint64_t rows_q[WS_WARP_SIZE];
+  _Alignas(64) uint64_t rows_q[WS_WARP_SIZE];
   fault_t fault_q;
   ws_lsu_bases_t bases_q[WS_SM_WARPS];
   shape_t shapes_q[WS_SM_WARPS];

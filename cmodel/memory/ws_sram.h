@@ -6,7 +6,8 @@
 #include "cmodel/pkg/ws_pkg.h"
 
 typedef struct {
-  uint32_t words[WS_MAX(sram_kib) * 256 + WS_WARP_SIZE]; // so that any row can be read as 32 words
+  _Alignas(64) uint32_t
+      words[WS_MAX(sram_kib) * 256 + WS_WARP_SIZE]; // so that any row can be read as 32 words
 } ws_sram_t;
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
   wanted_t wanted_q;
   reads_t reads_q[WS_MAX(collector_entries)];
   uop_t uops_q[WS_MAX(collector_entries)], riders_q[WS_MAX(collector_entries)];
-  _Alignas(64) operands_t operands_o, rider_operands_o;
+  operands_t operands_o, rider_operands_o;
 } ws_collector_t;
 
 // What the sequencer drives.

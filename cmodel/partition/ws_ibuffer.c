@@ -5,6 +5,8 @@ static void show_flags(ws_ibuffer_t *m, warp_t w, uint32_t flags) {
   for (uint32_t f = 0; f < WS_WARP_FLAGS; f++)
     m->flags[f] = (m->flags[f] & ~ws_bit(w)) | (ws_word_in(flags, f) & ws_bit(w));
 }
+
+// The bit of `flags` for one of the masks.
 #define FLAG(mask) (offsetof(ws_ibuffer_t, mask) / sizeof(warp_mask_t))
 
 void ws_ibuffer_eval(ws_ibuffer_t *m, const ws_config_t *c, const entry_mask_t *busy_i,

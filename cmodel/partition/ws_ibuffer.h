@@ -17,7 +17,7 @@ typedef struct {
   ws_buffered_t held[WS_MAX(ibuffer_depth)];
 } ws_warp_buffer_t;
 
-enum { WS_WARP_FLAGS = 8 };
+enum { WS_WARP_FLAGS = 8 }; // one of the host's vectors
 
 typedef struct {
   union {

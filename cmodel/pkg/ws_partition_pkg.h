@@ -292,15 +292,8 @@ static inline work_t ws_work_of(const uop_t *uop, const uop_t *rider) {
   return work;
 }
 
-enum { WS_WARP_SETS = 16 };
-
 typedef struct {
-  union {
-    struct {
-      warp_mask_t resident, stalled[WS_STALLS];
-    };
-    warp_mask_t warps[WS_WARP_SETS]; // the same, as the counters take them
-  };
+  warp_mask_t resident, stalled[WS_STALLS];
   work_t work;
   uint8_t issued, threads, reuse_hits;
   bool branch, divergent, bank_conflict, l0_miss, tensor_busy;

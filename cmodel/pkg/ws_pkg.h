@@ -15,9 +15,9 @@ typedef uint32_t pc_t, const_base_t, warp_mask_t, thread_mask_t, lane_mask_t;
 typedef uint64_t address_t;
 typedef ws_word_t word_t;
 
-// Only the first `lanes` words are used.
+// Only the first `lanes` words are used. Aligned, they fill two lines of the host's cache.
 typedef struct {
-  uint32_t lane[WS_WARP_SIZE];
+  _Alignas(64) uint32_t lane[WS_WARP_SIZE];
 } lanes_t;
 typedef struct {
   lanes_t source[WS_SOURCES];

@@ -118,12 +118,8 @@ static bool has_new_fault(const ws_block_manager_t *m, const ws_block_manager_in
   return in->fault.fault != WS_FAULT_NONE && !m->faulted_q;
 }
 
-// The first block that has finished, as a mask.
 static uint32_t first_finished(const ws_block_manager_t *m, const ws_block_manager_in_t *in) {
-  if (in->resident == m->taken_q || !in->barriers_idle) return 0;
-  for (uint32_t blocks = m->running_q; blocks; blocks &= blocks - 1)
-    if (!(m->members_q[ws_lowest(blocks)] & in->resident)) return ws_bit(ws_lowest(blocks));
-  return 0;
+  return in->barriers_idle ? ws_block_manager_emptied(m, in->resident) : 0;
 }
 
 // A fault is reported once, ahead of any finished block. Returns the block that finished, as a

@@ -59,6 +59,13 @@ typedef struct {
   tid_t start_tids_o[WS_WARP_SIZE];
 } ws_block_manager_t;
 
+// The first running block none of whose warps is resident, as a mask.
+static inline uint32_t ws_block_manager_emptied(const ws_block_manager_t *m, slots_t resident_i) {
+  for (uint32_t blocks = resident_i == m->taken_q ? 0 : m->running_q; blocks; blocks &= blocks - 1)
+    if (!(m->members_q[ws_lowest(blocks)] & resident_i)) return ws_bit(ws_lowest(blocks));
+  return 0;
+}
+
 // For how many cycles it would only count, if its inputs stayed the same and no launch came.
 uint64_t ws_block_manager_idle_cycles(const ws_block_manager_t *m, const ws_block_manager_in_t *in);
 static inline void ws_block_manager_skip(ws_block_manager_t *m, uint64_t cycles) {

@@ -61,8 +61,8 @@ void ws_counters_add_partition(ws_counters_t *restrict m,
                                const partition_events_t *restrict events_i, uint32_t cycles) {
   uint32_t *counts = m->counts_q;
   if (cycles == 1) add_partition(counts, events_i);
-    // Sixteen, with some that are always empty, make one vector.
-#pragma GCC unroll 8
-  for (int s = 0; s < WS_WARP_SETS; s++)
-    counts[WS_COUNTER_WARP_CYCLES + s] += cycles * ws_count_ones(events_i->warps[s]);
+  counts[WS_COUNTER_WARP_CYCLES] += cycles * ws_count_ones(events_i->resident);
+#pragma GCC unroll 16
+  for (int s = 0; s < WS_STALLS; s++)
+    counts[WS_COUNTER_STALL_SELECTED + s] += cycles * ws_count_ones(events_i->stalled[s]);
 }

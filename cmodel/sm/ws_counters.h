@@ -6,14 +6,11 @@
 #include "cmodel/pkg/ws_partition_pkg.h"
 #include "cmodel/sm/ws_sm_ports.h"
 
-_Static_assert((int)WS_COUNTERS == WS_COUNTER_WARP_CYCLES + 1 + WS_STALLS,
-               "the warps' counters come last");
-
 typedef struct {
   counter_rsp_t rsp_o;
   bool asked_q;
   uint8_t read_row_q;
-  uint32_t counts_q[WS_COUNTER_WARP_CYCLES + WS_WARP_SETS]; // those, and some that stay zero
+  uint32_t counts_q[WS_COUNTERS];
 } ws_counters_t;
 
 static inline ready_t ws_counters_req_rdy(const ws_counters_t *m) {

@@ -41,7 +41,8 @@ static void sample_for_manager(const ws_sm_t *m, const ws_config_t *c, ws_block_
     faults |= m->partition[p].control.fault_q.fault;
   }
   to->barriers_idle = false;
-  if (!faults && to->resident == m->block_manager.taken_q) return; // there is nothing to report
+  // The rest matters only if there is something to report.
+  if (!faults && !ws_block_manager_emptied(&m->block_manager, to->resident)) return;
 
   to->fault = *ws_memory_fault(&m->memory);
   to->barriers_idle = !ws_barriers_busy(&m->barriers);

@@ -1,12 +1,9 @@
 // The host's vector instructions. The project is compiled for any processor, and its hottest
-// functions again for newer ones; every copy gives the same results.
+// functions again for one with AVX2; both copies give the same results.
 #ifndef WS_UTIL_HOST_H
 #define WS_UTIL_HOST_H
 
-// Each includes those before it.
-typedef enum { WS_HOST_PORTABLE, WS_HOST_AVX2, WS_HOST_AVX512, WS_HOST_LEVELS } ws_host_e;
-
-extern const char *const ws_host_names[WS_HOST_LEVELS];
+typedef enum { WS_HOST_PORTABLE, WS_HOST_AVX2, WS_HOST_LEVELS } ws_host_e;
 
 // The best that the processor has.
 ws_host_e ws_host_best(void);
@@ -17,23 +14,14 @@ extern ws_host_e ws_host;
 #ifdef __x86_64__
 
 // For a function that only such a host calls. All that it calls is inlined, and so compiled anew.
-#define WS_AVX2_FEATURES "avx2,fma,f16c,bmi,bmi2,lzcnt,popcnt"
-#define WS_AVX2 __attribute__((target(WS_AVX2_FEATURES), flatten))
-#define WS_AVX512                                                                                  \
-  __attribute__((target(WS_AVX2_FEATURES ",avx512f,avx512vl,avx512bw,avx512dq,avx512vpopcntdq"),   \
-                 flatten))
+#define WS_AVX2 __attribute__((target("avx2,fma,f16c,bmi,bmi2,lzcnt,popcnt"), flatten))
 
 // Defines `void name parameters`, which runs the host's own copy of the function `body`. It may
 // follow `static`.
 #define WS_FOR_EACH_HOST(name, body, parameters, arguments)                                        \
   void name parameters;                                                                            \
   WS_AVX2 static void name##_avx2 parameters { body arguments; }                                   \
-  WS_AVX512 static void name##_avx512 parameters { body arguments; }                               \
-  void name parameters {                                                                           \
-    (ws_host == WS_HOST_AVX512 ? name##_avx512                                                     \
-     : ws_host == WS_HOST_AVX2 ? name##_avx2                                                       \
-                               : body) arguments;                                                  \
-  }
+  void name parameters { (ws_host == WS_HOST_AVX2 ? name##_avx2 : body) arguments; }
 
 #else
 

@@ -51,15 +51,12 @@ static void every_host_computes_the_same(void **state) {
     uint64_t count = ws_cases_count(has_fast_path ? 3000 : 100), fast = 0;
     for (uint64_t i = 0; i < count; i++) {
       ws_mma_case_t insn;
-      uint32_t expected[WS_MMA_REGS][WS_WARP_SIZE] = {0};
+      uint32_t expected[WS_MMA_REGS][WS_WARP_SIZE] = {0}, d[WS_MMA_REGS][WS_WARP_SIZE] = {0};
       ws_mma_random_case(&cases, (uint8_t)opcode, &insn);
       multiply_on(WS_HOST_PORTABLE, &insn, expected);
-      for (ws_host_e host = WS_HOST_AVX2; host <= ws_host_best(); host++) {
-        uint32_t d[WS_MMA_REGS][WS_WARP_SIZE] = {0};
-        multiply_on(host, &insn, d);
-        assert_memory_equal(d, expected, sizeof d);
-      }
-      fast += ws_mma_vector(insn.opcode, insn.mods, &insn.fragments, expected);
+      multiply_on(WS_HOST_AVX2, &insn, d);
+      assert_memory_equal(d, expected, sizeof d);
+      fast += ws_mma_vector(insn.opcode, insn.mods, &insn.fragments, d);
     }
     assert_true(!has_fast_path || fast > count / 5); // or it is not that path that was tested
   }

@@ -1,18 +1,18 @@
 #!/usr/bin/env bash
-# The C engines are compiled for several kinds of host. Each copy gives the same output, cycles and
+# The C engines are compiled for any host, and again for AVX2. Both give the same output, cycles and
 # counters; on a host without AVX2 there is only one to run.
 source tb/tests/lib.sh
 
 # same_on_every_host PROGRAM OPTION...
 same_on_every_host() {
   local level
-  for level in portable avx2 avx512; do
+  for level in portable avx2; do
     WARPSTEP_VECTORS=$level expect_status 0 warpstep run --stats "$tmp/stats.json" "${@:2}" \
       "tb/programs/$1.cu"
     expect_output "tb/programs/$1.expected"
     grep -v _seconds "$tmp/stats.json" >"$tmp/$level.json"
-    cmp "$tmp/portable.json" "$tmp/$level.json"
   done
+  cmp "$tmp/portable.json" "$tmp/avx2.json"
 }
 
 an_unknown_level_is_refused() {

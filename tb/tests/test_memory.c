@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 #include "cmodel/config/config.h"
+#include "cmodel/util/alloc.h"
 #include "tb/tests/support/between.h"
 #include "tb/tests/support/memory_bench.h"
 
@@ -122,7 +123,7 @@ static void two_lanes_take_a_pass_for_each_beat(void **state) {
 static uint64_t stream(bench_t *b, const bench_access_t *first, uint32_t count, uint32_t advance) {
   uint32_t partitions = b->config.partitions, warps = partitions * BENCH_WARPS;
   uint32_t slots = warps * WS_MAX(scoreboard_entries);
-  bench_access_t *ring = calloc(slots, sizeof *ring);
+  bench_access_t *ring = ws_alloc_aligned(slots, sizeof *ring);
   assert_non_null(ring);
   uint64_t start = b->cycle;
   for (uint32_t i = 0; i < count; i++) {

@@ -11,6 +11,7 @@
 
 #include "cmodel/arith/atomic.h"
 #include "cmodel/config/config.h"
+#include "cmodel/util/alloc.h"
 #include "tb/tests/support/memory_bench.h"
 
 enum {
@@ -260,7 +261,7 @@ static bool can_issue(const world_t *w, const warp_state_t *warp) {
 }
 
 static void run(const ws_config_t *config, uint64_t seed) {
-  world_t *w = calloc(1, sizeof *w);
+  world_t *w = ws_alloc_aligned(1, sizeof *w);
   assert_non_null(w);
   bench_t *b = w->bench = bench_new(config, seed);
   uint32_t warps = BENCH_WARPS * config->partitions;

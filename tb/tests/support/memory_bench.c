@@ -9,6 +9,7 @@
 #include <cmocka.h>
 
 #include "cmodel/arith/atomic.h"
+#include "cmodel/util/alloc.h"
 
 enum { PATIENCE = 500000 }; // cycles
 
@@ -183,8 +184,7 @@ void bench_cycle(bench_t *b) {
 }
 
 bench_t *bench_new(const ws_config_t *config, uint64_t seed) {
-  bench_t *b = calloc(1, sizeof *b);
-  assert_non_null(b);
+  bench_t *b = ws_alloc_aligned(1, sizeof *b);
   uint32_t warps = BENCH_WARPS * config->partitions;
   uint16_t granules = BENCH_SHARED_BYTES / WS_SHARED_GRANULE;
   b->config = *config;
