@@ -13,6 +13,9 @@ $(UNIT_TESTS): LDLIBS += -lcmocka -lmpfr -lgmp
 $(UNIT_TESTS): $(B)/tests/%: $(B)/obj/tb/tests/%.o $(B)/lib/libws_support.a $(LAYERS)
 	$(link)
 
+# It passes aligned lanes by value, on which GCC would remark.
+$(call objects,tb/tests/test_memory.c): WARNINGS += -Wno-psabi
+
 # Copies of files of the C model with faults planted in them. They take the originals' place.
 PLANTED := $(patsubst tb/tests/%.sed,$(B)/%.c,$(wildcard tb/tests/planted/*/*.sed))
 

@@ -53,25 +53,27 @@ KERNEL ws_vector_result_t run_whole(answer_t (*kernel)(group_t), int registers, 
 
 // ---- The instructions. OP(opcode, kernel, registers of the result) ----
 
+// clang-format off
 // Those that mostly have no modifiers get a copy for that case.
-#define PLAIN_OPS(OP)                                                                              \
-  OP(FADD, f32_add, 1) OP(FMUL, f32_multiply, 1) OP(FFMA, f32_fused, 1) OP(IADD3, add_three, 1)
-#define OTHER_OPS(OP)                                                                              \
-  OP(MOV, move, 1)                                                                                 \
-  OP(MOV64, move_pair, 2)                                                                          \
-  OP(SEL, choose, 1) OP(SEL64, choose_pair, 2) OP(IADD64, add_pairs, 2) OP(IMAD, multiply_low, 1)  \
-      OP(IMAD_HI, multiply_high, 1) OP(IMAD_WIDE, multiply_wide, 2) OP(IMNMX, extreme, 1)          \
-          OP(ISETP, compare, 0) OP(ISETP64, compare_pairs, 0) OP(LOP3, logic, 1)                   \
-              OP(PLOP, predicate_logic, 0) OP(SHL, shift_left, 1) OP(SHR, shift_right, 1)          \
-                  OP(SHL64, shift_pair_left, 2) OP(SHR64, shift_pair_right, 2)                     \
-                      OP(SHF, funnel_shift, 1) OP(PRMT, permute, 1) OP(FMNMX, f32_extreme, 1)      \
-                          OP(FSETP, f32_compare, 0) OP(HADD2, f16_add, 1)                          \
-                              OP(HMUL2, f16_multiply, 1) OP(HFMA2, f16_fused, 1)                   \
-                                  OP(DADD, f64_add, 2) OP(DMUL, f64_multiply, 2)                   \
-                                      OP(DFMA, f64_fused, 2) OP(DSETP, f64_compare, 0)             \
-                                          OP(FRND, round_whole, 1) OP(F2F, convert, 1)             \
-                                              OP(F2I, convert, 1) OP(I2F, convert, 1)
+#define PLAIN_OPS(OP) \
+  OP(IADD3, add_three, 1)  OP(FADD, f32_add, 1)  OP(FMUL, f32_multiply, 1)  OP(FFMA, f32_fused, 1)
 
+#define OTHER_OPS(OP) \
+  OP(MOV, move, 1)               OP(MOV64, move_pair, 2)          OP(PRMT, permute, 1) \
+  OP(SEL, choose, 1)             OP(SEL64, choose_pair, 2)        OP(IMNMX, extreme, 1) \
+  OP(IMAD, multiply_low, 1)      OP(IMAD_HI, multiply_high, 1)    OP(IMAD_WIDE, multiply_wide, 2) \
+  OP(ISETP, compare, 0)          OP(ISETP64, compare_pairs, 0)    OP(IADD64, add_pairs, 2) \
+  OP(LOP3, logic, 1)             OP(PLOP, predicate_logic, 0) \
+  OP(SHL, shift_left, 1)         OP(SHR, shift_right, 1)          OP(SHF, funnel_shift, 1) \
+  OP(SHL64, shift_pair_left, 2)  OP(SHR64, shift_pair_right, 2) \
+  OP(FMNMX, f32_extreme, 1)      OP(FSETP, f32_compare, 0)        OP(DSETP, f64_compare, 0) \
+  OP(HADD2, f16_add, 1)          OP(HMUL2, f16_multiply, 1)       OP(HFMA2, f16_fused, 1) \
+  OP(DADD, f64_add, 2)           OP(DMUL, f64_multiply, 2)        OP(DFMA, f64_fused, 2) \
+  OP(F2F, convert, 1)            OP(F2I, convert, 1)              OP(I2F, convert, 1) \
+  OP(FRND, round_whole, 1)
+// clang-format on
+
+// Each instruction becomes a function for any lanes, which leaves all but whole warps to another.
 #define DEFINE(opcode, kernel, registers, whole_if, whole_mods)                                    \
   WS_AVX2 __attribute__((noinline)) static ws_vector_result_t some_##opcode(PARAMETERS) {          \
     return run(kernel, registers, mods, lanes, in, low, high);                                     \

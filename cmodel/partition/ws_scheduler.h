@@ -19,7 +19,7 @@ typedef struct {
 
 // Whether a tick with no input would change nothing.
 static inline bool ws_scheduler_idle(const ws_scheduler_t *m) {
-  return !m->issue_o.valid && !m->rests.resting;
+  return !m->eligible_o && !m->rests.resting;
 }
 
 void ws_scheduler_eval(ws_scheduler_t *m, const ws_config_t *c, const heads_t *head_i,

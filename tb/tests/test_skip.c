@@ -48,7 +48,7 @@ static void compare_with_ticks(tally_t *t, const ws_sm_t *sm, const ws_config_t 
   // One more brings the counters of a sleeping partition up to date.
   tick_awake(&t->skipped, c, &idle);
   tick_awake(&t->ticked, c, &idle);
-  assert_int_equal(memcmp(&t->skipped, &t->ticked, sizeof *sm), 0);
+  assert_int_equal(memcmp((const char *)&t->skipped, (const char *)&t->ticked, sizeof *sm), 0);
   assert_int_equal(t->skipped.clock_q, sm->clock_q + SKIPPED + 1);
   t->checks++;
 }

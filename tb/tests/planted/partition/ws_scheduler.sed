@@ -1,2 +1,2 @@
 # It lets a cycle go by, though a warp could issue.
-s/if (!eligible) return;/if (!eligible || strikes(IN_SCHEDULER)) return;/
+s/!issue_rdy_i.ready) return;/!issue_rdy_i.ready || strikes(IN_SCHEDULER)) return;/
