@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# What the tools built is what was verified: the board's netlist, cell by cell, prints the H100's
-# output. It takes the netlist that `make fpga` left in $FPGA, unless the RTL is newer.
+# What the tools built is what was verified: the board's netlist, cell by cell, runs an mma and
+# a vector add. It takes the netlist that `make fpga` left in $FPGA, unless the RTL is newer.
 source tb/tests/lib.sh
 
 fpga=${FPGA:-build/fpga}
-export WARPSTEP_BOARD_PATIENCE=5000 # it runs some ten thousand times slower than a board
+export WARPSTEP_BOARD_PATIENCE=5000 # it runs at about a thousand cycles a second
 
 the_netlist_compiles() {
   [[ -e $fpga/rates.txt && -z $(find rtl -type f -newer "$fpga/rates.txt") ]] ||
@@ -19,11 +19,11 @@ the_netlist_runs() {
     kill -0 $!
     sleep 0.1
   done
-  expect_status 0 warpstep run --engine board --port "$tmp/port" "tb/programs/core/$1.cu"
-  expect_output "tb/programs/core/$1.expected"
+  expect_status 0 warpstep run --engine board --port "$tmp/port" "$1.cu"
+  expect_output "$1.expected"
   cat "$tmp/err"
 }
 
 check the_netlist_compiles
-check the_netlist_runs mma_single
-check the_netlist_runs vector_add
+check the_netlist_runs tb/programs/core/mma_single
+check the_netlist_runs tb/tests/board/short_add
