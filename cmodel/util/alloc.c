@@ -9,8 +9,6 @@
 
 enum { STATUS_TOOL = 125, FIRST_CAPACITY = 8 };
 
-enum { HUGE_PAGE = 2 << 20, MOST_IN_HUGE_PAGES = 64 << 20 };
-
 static void *checked(void *items, size_t count, size_t size) {
   if (items) return items;
   fprintf(stderr, "error: the host has no memory for %zu items of %zu bytes\n", count, size);
@@ -27,22 +25,13 @@ void *ws_alloc_aligned(size_t count, size_t size) {
   return memset(checked(items, count, size), 0, bytes);
 }
 
-static size_t pages_for(size_t count, size_t size) {
-  return (count * size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-}
-
 void *ws_alloc_pages(size_t count, size_t size) {
-  void *items = mmap(NULL, pages_for(count, size), PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  // Huge pages spare the host faults and misses in its TLB, but all of one is used once touched.
-  if (items != MAP_FAILED && count * size <= MOST_IN_HUGE_PAGES)
-    madvise(items, pages_for(count, size), MADV_HUGEPAGE);
+  void *items =
+      mmap(NULL, count * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return checked(items == MAP_FAILED ? NULL : items, count, size);
 }
 
-void ws_free_pages(void *items, size_t count, size_t size) {
-  munmap(items, pages_for(count, size));
-}
+void ws_free_pages(void *items, size_t count, size_t size) { munmap(items, count * size); }
 
 void *ws_resize(void *items, size_t count, size_t size) {
   return checked(count > SIZE_MAX / size ? NULL : realloc(items, count ? count * size : 1), count,
