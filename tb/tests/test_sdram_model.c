@@ -11,7 +11,7 @@
 
 enum { CLOCK_KHZ = 1000000, MOST_READ = 4 }; // a cycle is a nanosecond
 
-static const char power_up[] = "200000 P 21 F 63 F 63 F 63 F 63 F 63 F 63 F 63 F 63 M 2 ";
+static const char power_up[] = "200000 P 21 F 66 F 66 F 66 F 66 F 66 F 66 F 66 F 66 M 2 ";
 
 typedef struct {
   ws_sdram_t *sdram;
@@ -52,7 +52,7 @@ static void data_is_kept_and_masks_work(void **state) {
   (void)state;
   bench_t b = {.sdram = ws_sdram_create(CLOCK_KHZ)};
   play(&b, power_up);
-  play(&b, "A 21 Wd Wm 18 P 21 F 63 A 21 R.??");
+  play(&b, "A 21 Wd Wm 21 P 21 F 66 A 21 R.??");
   assert_null(ws_sdram_violation(b.sdram));
   assert_int_equal(b.read[0], 'W' * 0x101);
   assert_int_equal(b.read[1], 'm' << 8 | 'd');
@@ -75,11 +75,12 @@ static void each_rule_is_kept_to_the_nanosecond(void **state) {
     const char *rule, *good, *bad;
   } cases[] = {
       {"tRCD", "A 21 R", "A 20 R"},
-      {"tRAS", "A 42 P", "A 41 P"},
+      {"tRAS", "A 44 P", "A 43 P"},
+      {"tRC", "A 44 P 22 A", "A 44 P 21 A"},
       {"tRP", "A 50 P 21 A", "A 50 P 20 A"},
-      {"tRRD", "A 14 B", "A 13 B"},
-      {"tRFC", "F 63 A", "F 62 A"},
-      {"tWR", "A 50 Wd 14 P", "A 50 Wd 13 P"},
+      {"tRRD", "A 15 B", "A 14 B"},
+      {"tRFC", "F 66 A", "F 65 A"},
+      {"tWR", "A 50 Wd 15 P", "A 50 Wd 14 P"},
       {"tMRD", "M 2 A", "MA"},
       {"tREF", "70000 F", "71000 F"},
       {"no row open", "A 21 R", "B 21 R"},
@@ -93,7 +94,7 @@ static void each_rule_is_kept_to_the_nanosecond(void **state) {
     expect_verdict(power_up, cases[i].bad, cases[i].rule);
   }
   expect_verdict("199999", "P", "first 200 us");
-  expect_verdict("200000", "P 21 F 63 M", "eight refreshes");
+  expect_verdict("200000", "P 21 F 66 M", "eight refreshes");
   expect_verdict("200000", "P 21 A", "before MODE");
 }
 

@@ -14,17 +14,17 @@ enum {
   REFRESH_DEBT = 8
 };
 
-// In nanoseconds: speed grade -7, the slowest that the ULX3S is built with.
+// In nanoseconds: none is less than in Micron's own model of the MT48LC16M16A2-75.
 enum {
   T_POWER_UP = 200000,
   T_RCD = 21, // from ACTIVATE to READ or WRITE
   T_RP = 21,  // from PRECHARGE to ACTIVATE or REFRESH
-  T_RAS = 42, // from ACTIVATE to PRECHARGE, at least and at most
+  T_RAS = 44, // from ACTIVATE to PRECHARGE, at least and at most
   T_RAS_MOST = 100000,
-  T_RC = 63,  // from ACTIVATE to ACTIVATE, in one bank
-  T_RRD = 14, // and in another
-  T_RFC = 63, // from REFRESH to anything
-  T_WR = 14,  // from the last data written to PRECHARGE
+  T_RC = 66,  // from ACTIVATE to ACTIVATE, in one bank
+  T_RRD = 15, // and in another
+  T_RFC = 66, // from REFRESH to anything
+  T_WR = 15,  // from the last data written to PRECHARGE
   T_REFI = 64000000 / ROWS,
 };
 enum { MODE_CYCLES = 2 }; // tMRD
