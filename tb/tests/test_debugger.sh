@@ -118,6 +118,12 @@ a_hang_stops_and_the_history_is_bounded() {
     "--history keeps more" "commands:5: the history starts at cycle"
 }
 
+gdbs_other_habits_work() {
+  debug 125 "break $read; break $store; clear $read; run; info locals; info line; clear $read"
+  expect_err "Deleted breakpoint 1" "Breakpoint 2, steps.cu:$store" "r0 0x" "no breakpoint at steps.cu:$read"
+  expect_equal "the place, twice" "$(stops | uniq -d | wc -l)" 1
+}
+
 a_file_of_commands_may_come_from_windows() {
   printf '\xef\xbb\xbf# a comment\r\n\r\n\tBREAK\t%d \r\nrun\r\nprint nothing\r\n' "$read" >"$tmp/my file"
   expect_status 125 warpstep debug -x "$tmp/my file" "$program" <<<5
@@ -160,6 +166,7 @@ check expressions_are_c
 check calls_and_overlapping_launches
 check a_fault_stops_at_its_instruction
 check a_hang_stops_and_the_history_is_bounded
+check gdbs_other_habits_work
 check a_file_of_commands_may_come_from_windows
 check a_launch_on_func_is_passed_over
 check a_terminal_repeats_and_interrupts

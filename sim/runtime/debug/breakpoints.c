@@ -145,6 +145,24 @@ bool ws_do_delete(const ws_request_t *r) { return change(r->argument, ws_breakpo
 bool ws_do_enable(const ws_request_t *r) { return change(r->argument, enable); }
 bool ws_do_disable(const ws_request_t *r) { return change(r->argument, disable); }
 
+bool ws_do_clear(const ws_request_t *request) {
+  ws_location_t location;
+  if (!ws_location_parse(request->argument, &location)) return false;
+  char *place = describe(&location);
+  size_t before = ws_debug.breakpoint_count;
+  for (size_t i = before; i > 0; i--) {
+    ws_breakpoint_t *b = &ws_debug.breakpoints[i - 1];
+    if (b->watch || strcmp(b->text, place) != 0) continue;
+    ws_say("Deleted breakpoint %u\n", b->number);
+    ws_breakpoint_remove(b);
+  }
+  bool found =
+      ws_debug.breakpoint_count < before || ws_reject("there is no breakpoint at %s", place);
+  free(place);
+  free(location.name);
+  return found;
+}
+
 bool ws_do_condition(const ws_request_t *request) {
   const char *rest = request->argument;
   ws_breakpoint_t *b = take_breakpoint(&rest);

@@ -46,6 +46,7 @@ static const command_t commands[] = {
     {"condition", "", "N [EXPR]", ws_do_condition, 0, "change or remove a condition"},
     {"ignore", "", "N COUNT", ws_do_ignore, 0, "pass the next COUNT hits"},
     {"delete", "d", "[N...]", ws_do_delete, 0, "remove these breakpoints, or all"},
+    {"clear", "", "[LOCATION]", ws_do_clear, 0, "remove those at this place"},
     {"disable", "dis", "[N...]", ws_do_disable, 0, "turn them off"},
     {"enable", "", "[N...]", ws_do_enable, 0, "turn them on"},
     HEADING("Looking"),
@@ -74,9 +75,10 @@ static const command_t commands[] = {
 };
 
 static const command_t subjects[] = {
-    {"registers", "r all-registers", "[NAME...]", ws_info_registers, 0,
+    {"registers", "r all-registers locals", "[NAME...]", ws_info_registers, 0,
      "the thread's registers, or those named in every lane"},
     {"args", "", "", ws_info_args, BARE, "the kernel's parameters"},
+    {"line", "frame", "", ws_do_where, BARE, "the same as `where`"},
     {"divergence", "paths", "", ws_info_divergence, BARE,
      "the running path, and the parked threads"},
     {"scoreboard", "", "", ws_info_scoreboard, BARE, "the warp's pending results and its buffer"},

@@ -165,6 +165,7 @@ ws_command_f ws_do_run, ws_do_continue, ws_do_finish, ws_do_advance, ws_do_cycle
 ws_command_f ws_do_stepi, ws_do_step, ws_do_next, ws_do_goto, ws_do_back_cycle;   // steps.c
 ws_command_f ws_do_back_stepi, ws_do_back_step, ws_do_back_next, ws_do_back_on;   // steps.c
 ws_command_f ws_do_break, ws_do_tbreak, ws_do_watch, ws_do_delete, ws_do_enable;  // breakpoints.c
+ws_command_f ws_do_clear;                                                         // breakpoints.c
 ws_command_f ws_do_disable, ws_do_condition, ws_do_ignore, ws_info_breakpoints;   // breakpoints.c
 ws_command_f ws_do_print, ws_do_examine, ws_do_display, ws_do_undisplay;          // data.c
 ws_command_f ws_info_registers, ws_info_args;                                     // data.c
