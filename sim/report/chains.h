@@ -1,4 +1,4 @@
-// Finds pointer chasing in a kernel's code, which no counter shows.
+// Finds dependent chains in a kernel's code, where the counters cannot show them.
 #ifndef WS_REPORT_CHAINS_H
 #define WS_REPORT_CHAINS_H
 
@@ -8,5 +8,7 @@
 const ws_symbol_t *ws_kernel_symbol(const ws_launch_t *launch);
 // Whether it has a long run of loads that each take their address from the one before.
 bool ws_chases_pointers(const ws_launch_t *launch);
+// Whether half of some loop is one chain, which each trip carries on.
+bool ws_loops_on_a_chain(const ws_launch_t *launch);
 
 #endif

@@ -145,7 +145,8 @@ static void check_stalls(ws_verdict_t *v, const ws_metrics_t *m) {
     check_stall(v, WS_CAUSE_DEPENDENT_CHAIN, memory, loads,
                 "waiting for loads, whose addresses come from the loads before them");
   } else {
-    if (math >= CHAIN_WAITS * stalled[WS_STALL_SELECTED])
+    // A short loop waits as much for its own counter as for a chain, so there the code must tell.
+    if (math >= CHAIN_WAITS * stalled[WS_STALL_SELECTED] || ws_loops_on_a_chain(m->launch))
       check_stall(v, WS_CAUSE_DEPENDENT_CHAIN, math,
                   of_units > math / 2 ? FIGURE(AWAITED_SHORT) : FIGURE(AWAITED_MATH),
                   "waiting for the results of arithmetic");

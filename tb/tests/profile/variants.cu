@@ -80,6 +80,22 @@ __global__ void horner(float *out, int trips) {
   out[threadIdx.x] = x;
 }
 
+// These two have all but the same counters.
+__global__ void short_loop(float *out, int trips) {
+  float x = threadIdx.x;
+#pragma unroll 4
+  for (int k = 0; k < trips; k++) x = x * 0.999f + 3; // short_loop: dependent_chain
+  out[threadIdx.x] = x;
+}
+
+__global__ void four_sums(float *out, int trips) {
+  float x[4] = {threadIdx.x + 0.f, threadIdx.x + 1.f, threadIdx.x + 2.f, threadIdx.x + 3.f};
+#pragma unroll 1
+  for (int k = 0; k < trips; k++) // four_sums: low_occupancy
+    for (float &each : x) each = each * 0.999f + 3;
+  out[threadIdx.x] = x[0] + x[1] + x[2] + x[3];
+}
+
 __global__ void roots(float *out, int trips) {
   float x = out[threadIdx.x] + 2;
   for (int k = 0; k < trips; k++) x = 3 / sqrtf(x + 1); // roots: dependent_chain
@@ -120,6 +136,8 @@ int main() {
   one_block<<<1, 32>>>(a, b);
   shared_hog<<<8, 64>>>(b, 200);
   horner<<<1, 32>>>(b, 1000);
+  short_loop<<<1, 128>>>(b, 2000);
+  four_sums<<<1, 128>>>(b, 500);
   roots<<<1, 32>>>(b, 100);
   chases<<<1, 1>>>((int *)a, (int *)b, 200);
   multiplies<<<4, 256>>>(b, 1000);
