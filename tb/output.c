@@ -1,6 +1,7 @@
 #include "tb/output.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,12 +9,24 @@
 
 #include "cmodel/util/alloc.h"
 
-// Renaming over /dev/stdout would replace the file that it is redirected to.
-static bool is_written_in_place(const char *path) {
+bool ws_output_is_direct(const char *path) {
+  // Renaming over /dev/stdout would replace the file that it is redirected to.
+  static const char *const descriptors[] = {"/dev/std", "/dev/fd/", "/proc/"};
   struct stat status;
   if (stat(path, &status) != 0) return false;
-  return !S_ISREG(status.st_mode) || strncmp(path, "/dev/", strlen("/dev/")) == 0 ||
-         strncmp(path, "/proc/", strlen("/proc/")) == 0;
+  for (size_t i = 0; i < WS_COUNT_OF(descriptors); i++)
+    if (strncmp(path, descriptors[i], strlen(descriptors[i])) == 0) return true;
+  return !S_ISREG(status.st_mode);
+}
+
+static void do_nothing(int number) { (void)number; }
+
+// A write beyond `ulimit -f` then fails like one to a full disk, where it would kill the process.
+// Unlike SIG_IGN, a handler does not pass to the programs that this one starts.
+static void survive_size_limit(void) {
+  struct sigaction old;
+  if (sigaction(SIGXFSZ, NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
 }
 
 static void forget(ws_output_t *output) {
@@ -27,7 +40,8 @@ static void forget(ws_output_t *output) {
 
 bool ws_output_open(ws_output_t *output, const char *path) {
   *output = (ws_output_t){0};
-  if (is_written_in_place(path)) {
+  survive_size_limit();
+  if (ws_output_is_direct(path)) {
     output->stream = fopen(path, "ae");
     return output->stream != NULL;
   }
@@ -66,7 +80,7 @@ bool ws_can_write(const char *path) {
   if (stat(path, &status) == 0) {
     errno = EISDIR;
     if (S_ISDIR(status.st_mode) || access(path, W_OK) != 0) return false;
-    if (is_written_in_place(path)) return true;
+    if (ws_output_is_direct(path)) return true;
   }
   ws_output_t output;
   if (!ws_output_open(&output, path)) return false;

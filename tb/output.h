@@ -11,6 +11,8 @@ typedef struct {
   char *path, *draft;
 } ws_output_t;
 
+// Whether the path is a device, a pipe or one of the process's descriptors.
+bool ws_output_is_direct(const char *path);
 // These return false, with errno set, on failure.
 bool ws_output_open(ws_output_t *output, const char *path);
 bool ws_output_commit(ws_output_t *output);

@@ -56,6 +56,8 @@ void ws_print_verdict(FILE *out, const ws_run_t *run, const ws_kernel_sum_t *ker
     fprintf(out, "    limited by %s: %s\n", ws_cause_title(first->cause), first->evidence);
     if (line) print_line(out, line);
     print_rest(out, &study);
+    if (kernel->sum.overlapped)
+      fputs("    judged beside other launches; CUDA_LAUNCH_BLOCKING=1 runs each alone\n", out);
   }
   ws_study_free(&study);
 }

@@ -247,6 +247,11 @@ static void refuse_unsupported(ws_function_t *function, const cudaLaunchConfig_t
   }
 }
 
+static bool launches_block(void) {
+  const char *value = getenv("CUDA_LAUNCH_BLOCKING");
+  return value && strcmp(value, "1") == 0;
+}
+
 static cudaError_t launch(const cudaLaunchConfig_t *config, const void *handle, void **arguments) {
   ws_function_t *function = ws_find_function(handle);
   if (!function) return ws_decline_function(handle);
@@ -259,6 +264,7 @@ static cudaError_t launch(const cudaLaunchConfig_t *config, const void *handle, 
   if (!error) error = check_room(function, threads_of(config->blockDim), config->dynamicSmemBytes);
   if (!error) error = ws_check_grouping(function, config, &grouping);
   if (!error) issue(function, config, grouping, arguments);
+  if (!error && launches_block()) error = ws_queue_wait(ws_in_stream(config->stream));
   return error;
 }
 

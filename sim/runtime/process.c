@@ -80,6 +80,16 @@ static void impose_status(void) {
   if (ws_runtime.status && !ws_runtime.options.program_status) ws_exit(ws_runtime.status);
 }
 
+_Noreturn static void die_of(int number) {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, number);
+  signal(number, SIG_DFL);
+  pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+  raise(number);
+  ws_exit_at_once(128 + number);
+}
+
 void ws_report(int status, const char *report) {
   ws_print_flush();
   ws_complain("%s", report);
@@ -100,19 +110,10 @@ __attribute__((destructor)) static void at_exit(void) {
   ws_queue_drain();
   finish();
   impose_status();
+  if (stop_signal) die_of(stop_signal);
 }
 
 // ---- Signals ----
-
-_Noreturn static void die_of(int number) {
-  sigset_t set;
-  sigemptyset(&set);
-  sigaddset(&set, number);
-  signal(number, SIG_DFL);
-  pthread_sigmask(SIG_UNBLOCK, &set, NULL);
-  raise(number);
-  ws_exit_at_once(128 + number);
-}
 
 void ws_heed_signals(void) {
   if (!stop_signal) return;
@@ -141,7 +142,8 @@ static void *await_stop(void *unused) {
 static void on_stop(int number, siginfo_t *info, void *context) {
   (void)info, (void)context;
   if (getpid() != owner) die_of(number);
-  stop_signal = number;
+  // A summary that goes into a closed pipe must not hide the signal that asked for it.
+  atomic_compare_exchange_strong(&stop_signal, &(int){0}, number);
   sem_post(&stop_requested);
 }
 
@@ -183,7 +185,7 @@ static void catch_signal(int number, void (*handler)(int, siginfo_t *, void *)) 
 }
 
 static void catch_signals(void) {
-  static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+  static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
   static const int crashes[] = {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL};
   for (size_t i = 0; i < WS_COUNT_OF(crashes); i++) catch_signal(crashes[i], on_crash);
   sem_init(&stop_requested, 0, 0);

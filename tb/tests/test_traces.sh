@@ -110,7 +110,7 @@ traces_end_at_the_limit_and_memory_stays_the_same() {
 
 many_launches_keep_the_summary_and_the_page_short() {
   expect_status 0 warpstep run --report "$tmp/r.html" "$program" -- 1 1000
-  (($(wc -l <"$tmp/err") <= 5 && $(wc -c <"$tmp/r.html") < 100000))
+  (($(wc -l <"$tmp/err") <= 6 && $(wc -c <"$tmp/r.html") < 100000))
   expect_in "$tmp/r.html" "1,000 launches" "The first 16 launches"
 }
 
@@ -141,6 +141,35 @@ a_signal_leaves_whole_files() {
   expect_equal slices "$(slices kernel) $(slices warp)" "1 2"
 }
 
+a_closed_pipe_leaves_whole_files() {
+  local status=0 pipe
+  exec {pipe}> >(:)
+  wait $!
+  env --default-signal=PIPE warpstep run --report "$tmp/r.html" --konata "$tmp/k.log" --perfetto "$tmp/p.json" \
+    "$program" -- 100 1>&"$pipe" 2>"$tmp/err" || status=$?
+  expect_equal status "$status" 141
+  expect_whole_files
+}
+
+# It is under /dev, but no device.
+a_file_in_memory_is_replaced() {
+  [[ -w /dev/shm ]] || return 0
+  local file
+  file=$(mktemp -p /dev/shm)
+  echo old >"$file"
+  warpstep run --quiet --perfetto "$file" "$program" -- 1 >/dev/null
+  mv "$file" "$tmp/p.json"
+  expect_equal kernels "$(slices kernel)" 1
+}
+
+blocking_launches_are_judged_apart() {
+  traced 0 -- 100 2
+  expect_err "beside other launches" CUDA_LAUNCH_BLOCKING=1
+  CUDA_LAUNCH_BLOCKING=1 traced 0 -- 100 2
+  expect_equal overlapped "$(jq -c '[.kernels[].overlapped]' "$tmp/stats.json")" "[false,false]"
+  if grep "beside other launches" "$tmp/err" "$tmp/r.html"; then fail "they still overlap"; fi
+}
+
 # bad_outputs_are_errors OPTION
 bad_outputs_are_errors() {
   expect_status 125 warpstep run "$1" "$tmp/no/such" "$program" -- 1
@@ -155,7 +184,7 @@ bad_outputs_are_errors() {
 
   # A limit on a file's size stands in for a disk that fills.
   echo good >"$tmp/file"
-  expect_status 125 bash -c 'trap "" XFSZ; ulimit -f 4; exec "$@"' - warpstep run "$1" "$tmp/file" "$program" -- 100
+  expect_status 125 bash -c 'ulimit -f 4; exec "$@"' - warpstep run "$1" "$tmp/file" "$program" -- 100
   expect_err "$1 $tmp/file: cannot write it: File too large"
   expect_equal "the old file" "$(cat "$tmp"/file*)" good
 }
@@ -171,4 +200,7 @@ check traces_end_at_the_limit_and_memory_stays_the_same
 check many_launches_keep_the_summary_and_the_page_short
 check failures_leave_whole_files
 check a_signal_leaves_whole_files
+check a_closed_pipe_leaves_whole_files
+check a_file_in_memory_is_replaced
+check blocking_launches_are_judged_apart
 for option in --report --konata --perfetto; do check bad_outputs_are_errors $option; done

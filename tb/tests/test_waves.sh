@@ -151,7 +151,6 @@ a_wave_ends_at_its_limit() {
 a_full_disk_keeps_the_old_files() {
   late 0 1 pass
   echo old | tee "$tmp/w.fst" >"$tmp/w.gtkw"
-  trap '' XFSZ
   ulimit -f 100
   late 125 "$1" pass --engine model --wave "$tmp/w.fst"
   expect_err "cannot write the waveform $tmp/w.fst: File too large"

@@ -110,7 +110,7 @@ static void check_output(const ws_sweep_t *sweep, const char *option, const char
 }
 
 static const char *plot_beside(const char *csv) {
-  if (ws_starts_with(csv, "/dev/")) return "sweep.svg";
+  if (ws_output_is_direct(csv)) return "sweep.svg";
   int length = (int)(strlen(csv) - (ws_ends_with(csv, ".csv") ? strlen(".csv") : 0));
   return ws_format("%.*s.svg", length, csv);
 }

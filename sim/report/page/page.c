@@ -79,9 +79,10 @@ static void put_heading(const ws_section_t *s, bool has_cycles) {
                        "lines show that "
                        "sample, and the counters are scaled up from it."
                      : "",
-      sum->overlapped ? " It ran beside other launches, so its counters are a share of theirs and "
-                        "its own together."
-                      : "",
+      sum->overlapped
+          ? " <b>It ran beside other launches</b>, so its counters and findings are those "
+            "of the mix. With <code>CUDA_LAUNCH_BLOCKING=1</code> each runs alone."
+          : "",
       sum->cut_short ? " <b>A launch did not finish</b>, so this covers only a part of it." : "");
 }
 
