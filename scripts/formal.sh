@@ -5,6 +5,7 @@
 #
 # A proof counts if its assertions hold in every reachable state, and each of its broken blocks fails.
 # Logs and summary.json go to OUT, which is build/formal. JOBS sets how many run at once.
+# shellcheck source=scripts/signoff/lib.sh
 source "$(dirname "$0")/signoff/lib.sh"
 
 out=${OUT:-build/formal}
