@@ -28,12 +28,20 @@ void ws_counter_reader_begin(ws_counter_reader_t *reader, ws_ports_t *ports) {
   ws_counter_reader_listen(reader, ports);
 }
 
+static void take(ws_counter_port_t *port, int counter, uint32_t value) {
+  port->moved[counter] += value - port->last[counter];
+  port->last[counter] = value;
+}
+
+void ws_counter_reader_take(ws_counter_reader_t *reader, uint32_t sm,
+                            const uint32_t counts[WS_COUNTERS]) {
+  ws_set_add(&reader->read, sm);
+  for (int i = 0; i < WS_COUNTERS; i++) take(&reader->ports[sm], i, counts[i]);
+}
+
 void ws_counter_port_tick(ws_counter_port_t *port, ws_sm_ports_t *sm) {
-  if (sm->out->counter_rsp_o.valid && sm->in.counter_rsp_rdy_i.ready) {
-    int counter = WS_COUNTERS - port->unanswered--;
-    port->moved[counter] += sm->out->counter_rsp_o.value - port->last[counter];
-    port->last[counter] = sm->out->counter_rsp_o.value;
-  }
+  if (sm->out->counter_rsp_o.valid && sm->in.counter_rsp_rdy_i.ready)
+    take(port, WS_COUNTERS - port->unanswered--, sm->out->counter_rsp_o.value);
   if (sm->in.counter_req_i.valid && sm->out->counter_req_rdy_o.ready) port->asked++;
   sm->in.counter_req_i = (counter_req_t){port->asked < WS_COUNTERS, port->asked};
   sm->in.counter_rsp_rdy_i.ready = port->unanswered;

@@ -36,5 +36,8 @@ void ws_counter_port_tick(ws_counter_port_t *port, ws_sm_ports_t *sm);
 void ws_counter_reader_listen(ws_counter_reader_t *reader, ws_ports_t *ports);
 void ws_counter_reader_book(ws_counter_reader_t *reader, const ws_distributor_t *distributor,
                             uint64_t fabric_counters[WS_DEVICE_COUNTERS]);
+// In place of a reading, for an SM that cannot run on. The booking follows.
+void ws_counter_reader_take(ws_counter_reader_t *reader, uint32_t sm,
+                            const uint32_t counts[WS_COUNTERS]);
 
 #endif

@@ -188,14 +188,26 @@ static void trim_launches(ws_session_t *session) {
   }
 }
 
+// Broken RTL cannot be asked, but its twin has counted the same up to the failure.
+static void take_counters_of_models(gpc_t *gpc) {
+  ws_chip_t *chip = &gpc->chip;
+  for (uint32_t sm = 0; sm < chip->sms.count; sm++) {
+    const ws_sm_t *model = chip->sms.twins[sm].model;
+    if (model) ws_counter_reader_take(&chip->counters, sm, model->counters.counts_q);
+  }
+  ws_counter_reader_book(&chip->counters, &chip->distributor, chip->fabric.counters);
+}
+
 static void abandon(void *self) {
   gpc_t *gpc = self;
   ws_failure_e failure = gpc->session->failure.kind;
   if (gpc->needs_reset || !gpc->chip.distributor.grid_count) return; // no launch had started
   gpc->needs_reset = gpc->session->failure.timed = true;
   trim_launches(gpc->session);
-  if (failure == WS_FAILURE_MISMATCH || failure == WS_FAILURE_ASSERTION) return;
-  if (read_counters(gpc) && ws_is_hang(failure)) describe_warps(gpc);
+  if (failure == WS_FAILURE_MISMATCH || failure == WS_FAILURE_ASSERTION)
+    take_counters_of_models(gpc);
+  else if (read_counters(gpc) && ws_is_hang(failure))
+    describe_warps(gpc);
 }
 
 const ws_engine_ops_t ws_gpc_engine = {create, destroy, note_write, NULL, start, run, abandon};

@@ -6,7 +6,10 @@ copy="$scratch/my rtl"
 plant_faults "$copy"
 
 lockstep_leads_from_the_message_to_the_signal() {
-  expect_status 122 warpstep run --config toy --rtl "$copy" --out "$tmp/o" "$cases/halve.cu"
+  expect_status 122 warpstep run --config toy --rtl "$copy" --out "$tmp/o" --stats "$tmp/s.json" \
+    "$cases/halve.cu"
+  # Both warps have come at least as far as the shift, which is their fifth instruction.
+  (($(json_number "$tmp/s.json" warp_instructions) >= 10))
   expect_err "lane_units.result_data_o, lane 1" "$copy/exec/ws_lane_units.sv" "--engine rtl" \
     "result of w1 SHR r3, r2, 1" "warpstep compare" "disagree at cycle $(marker) "
   ! grep -q "building" "$tmp/err" || fail "a build is not quiet in a pipe"
