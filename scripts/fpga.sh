@@ -73,7 +73,7 @@ synthesize "$top"
 echo "$mhz $baud" >rates.txt
 ! $only_netlist || exit 0
 
-echo "placing and routing; for the GPU this takes about half an hour" >&2
+echo "placing and routing; for the GPU this takes about a quarter of an hour" >&2
 place_and_route "$device" rtl/fpga/ulx3s.lpf
 summarize "$design on the $device"
 [[ $design != gpu ]] || awk -f "$root/scripts/fpga/blocks.awk" netlist.json >blocks.md

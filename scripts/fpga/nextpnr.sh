@@ -79,7 +79,8 @@ place_and_route() {
     sed -n '/^error/,$p' place.log >&2
     exit 1
   }
-  run_nextpnr pnr.log "$1" --json placed.json --no-pack --timing-allow-fail \
+  # Not --no-pack: reading drops the RAMs' and multipliers' constant pins, which packing restores.
+  run_nextpnr pnr.log "$1" --json placed.json --timing-allow-fail \
     --report report.json --detailed-timing-report --textcfg routed.cfg
   rm packed.json placed.json
 }

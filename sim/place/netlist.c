@@ -84,7 +84,6 @@ static void take_pin(ws_netlist_t *n, net_t *nets, const char *pin, unsigned lon
   uint32_t number = n->cell_count - 1;
   ws_cell_t *cell = &n->cells[number];
   if (net >= MOST_NETS) ws_die(WS_STATUS_USAGE, "the design has too many nets");
-  if (net >= n->net_count) n->net_count = (uint32_t)net + 1;
   if (ws_is_among(pin, "FXA F1 OFX"))
     ws_die(WS_STATUS_USAGE, "%s is a wide LUT; synthesize with -nowidelut", cell->name);
   if (strcmp(pin, "CE") == 0) cell->enable |= (uint32_t)net << 1;
@@ -134,13 +133,6 @@ void ws_netlist_read(ws_netlist_t *n, FILE *in) {
   free(r.text);
 }
 
-// Reading the file back, nextpnr forgets pins with no net, and then misses those of a multiplier's
-// unused registers. They get four new nets, which nothing drives.
-static bool needs_a_net(const ws_cell_t *cell, const reader_t *r) {
-  return cell->kind == WS_CELL_MULTIPLIER && strstr(r->text, "[  ]") &&
-         ws_is_among(r->key, "CLK0 CLK1 CLK2 CLK3 CE0 CE1 CE2 CE3 RST0 RST1 RST2 RST3");
-}
-
 void ws_netlist_write(const ws_netlist_t *n, const ws_chip_t *chip, FILE *in, FILE *out) {
   reader_t r = {.in = in};
   uint32_t seen = 0;
@@ -150,12 +142,7 @@ void ws_netlist_write(const ws_netlist_t *n, const ws_chip_t *chip, FILE *in, FI
       ws_chip_print_site(chip, n->cells[seen - 1].site, out);
       fputs(r.depth == MEMBER_DEPTH ? "\",\n" : "\"\n", out);
     }
-    if (r.depth == MEMBER_DEPTH && needs_a_net(&n->cells[seen - 1], &r))
-      fprintf(out, "            \"%s\": [ %u ]%s\n", r.key,
-              n->net_count + (uint32_t)(r.key[strlen(r.key) - 1] - '0'),
-              strchr(r.text, ',') ? "," : "");
-    else
-      fputs(r.text, out);
+    fputs(r.text, out);
     seen += r.depth == CELL_DEPTH;
     due = r.depth == PART_DEPTH && strcmp(r.key, "attributes") == 0 &&
           n->cells[seen - 1].kind != WS_CELL_FIXED;

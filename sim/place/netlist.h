@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
   ws_cell_t *cells;
   ws_wire_t *wires; // in the order of `to`
-  uint32_t cell_count, wire_count, net_count;
+  uint32_t cell_count, wire_count;
 } ws_netlist_t;
 
 // These end the process, with a message, if they cannot.
