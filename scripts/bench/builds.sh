@@ -28,7 +28,8 @@ measure_builds() {
   done
   if [[ ${engines[*]} =~ func|model ]]; then
     progress "building func and model"
-    timed 0 env -u MAKEFLAGS make -j"$(nproc)" B=build/bench -B build/bench/lib/libwarpstep_runtime.so
+    rm -rf build/bench
+    timed env -u MAKEFLAGS make -j"$(nproc)" B=build/bench build/bench/lib/libwarpstep_runtime.so
     rm -rf build/bench
     note_build "func and model"
     report_build "func and model"

@@ -34,17 +34,20 @@ shown() {
 
 # ---- Running ----
 
-# timed STATUS COMMAND...: sets elapsed and used, in seconds of the wall and the CPU, and peak, in MiB.
+# timed COMMAND...: sets elapsed and used, in seconds of the wall and the CPU, and peak, in MiB. It
+# must succeed, or else reach a cycle limit, which sets stopped.
 timed() {
-  local status=0
-  "$work/timed" "$work/usage" "${@:2}" >"$work/out" 2>"$work/err" || status=$?
-  ((status == $1)) || die "status $status from ${*:2}"$'\n'"$(cat "$work/err")"
+  stopped=false
+  if ! "$work/timed" "$work/usage" "$@" >"$work/out" 2>"$work/err"; then
+    grep -q "at the cycle limit" "$work/err" || die "this failed: $*"$'\n'"$(cat "$work/err")"
+    stopped=true
+  fi
   read -r elapsed used peak <"$work/usage"
 }
 
 source_of() { find tb/programs/bench tb/tests/benches -name "$1.cu"; }
 
-compile() { timed 0 build/bin/warpstep cc -O3 "$(source_of "$1")" -o "$work/$1"; }
+compile() { timed build/bin/warpstep cc -O3 "$(source_of "$1")" -o "$work/$1"; }
 
 stat_of() { sed -n "s/^  \"$1\": \([0-9.]*\).*/\1/p" "$work/stats.json"; }
 
@@ -54,13 +57,11 @@ is_right() { grep -q 'mismatches 0\b' "$work/out" && { [[ ! -e $1 ]] || cmp -s "
 # simulate PROGRAM SIZE OPTION...: also sets cycles, warps and threads, which count instructions, and
 # the simulation's own cpu and wall.
 simulate() {
-  local status=0
   progress "$*"
   [[ -e $work/$1 ]] || compile "$1"
-  [[ $* != *--max-cycles* ]] || status=124
-  timed $status build/bin/warpstep run --threads 1 --stats "$work/stats.json" --out "$work" \
+  timed build/bin/warpstep run --threads 1 --stats "$work/stats.json" --out "$work" \
     "${@:3}" "$work/$1" -- "$2"
-  ((status)) || is_right "tb/programs/bench/$1.$2.expected" ||
+  $stopped || is_right "tb/programs/bench/$1.$2.expected" ||
     die "wrong output from $*"$'\n'"$(cat "$work/out")"
   cycles=$(stat_of cycles) warps=$(stat_of warp_instructions) threads=$(stat_of thread_instructions)
   cpu=$(stat_of sim_cpu_seconds) wall=$(stat_of sim_wall_seconds)
@@ -69,7 +70,7 @@ simulate() {
 
 # Sets baseline.
 time_baseline() {
-  timed 0 "$work/baseline"
+  timed "$work/baseline"
   baseline=$used
   note baseline "$baseline"
 }

@@ -64,7 +64,7 @@ across_sizes() {
 second_run() {
   local run
   for ((run = 0; run < 2; run++)); do
-    timed 0 build/bin/warpstep run --stats "$work/stats.json" tb/programs/core/vector_add.cu
+    timed build/bin/warpstep run --stats "$work/stats.json" tb/programs/core/vector_add.cu
   done
   note second_run "$elapsed - $(stat_of sim_wall_seconds)"
 }
