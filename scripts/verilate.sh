@@ -57,7 +57,13 @@ design_files=("${modules[@]}" */*.svh)
 for file in "${design_files[@]}"; do
   [[ -f $file && -r $file ]] || die "cannot read $design/$file, which the RTL needs (see its files.f)"
 done
-key=$({ echo "$variant $HOSTTYPE" &&
+# -O2 runs a fifth faster and compiles a quarter longer: not worth it for RTL that is being edited.
+optimise=-O1
+if [[ $variant == plain && $design == "$root/rtl" ]]; then
+  optimise=-O2
+  ! grep -qs '^flags.* avx2 .* bmi2 ' /proc/cpuinfo || optimise+=" -mavx2 -mbmi -mbmi2"
+fi
+key=$({ echo "$variant $HOSTTYPE $optimise" &&
   cat "$sources"/* "${design_files[@]}" && cd "$root" && cat "${shim_files[@]}" scripts/verilate.sh; } | sha256sum)
 object=$cache/${key:0:24}.so partial=$cache/${key:0:24}-partial.so
 
@@ -66,8 +72,8 @@ verilate() {
     --cc --exe --top-module ws_wrapper -Mdir obj -o sm.so -I.
     --assert --timescale 1ns/100ps -Wno-fatal -Wno-lint -Wno-style
     -O3 --x-assign fast --x-initial unique
-    # Loops over lanes stay loops, which keeps the C++ small.
-    --unroll-count 4 --output-split 30000 --output-split-cfuncs 2000 --output-groups 4
+    # Loops over lanes stay loops, and copies of lanes become them, which keeps the C++ small.
+    --unroll-count 4 --reloop-limit 8 --output-split 30000 --output-split-cfuncs 2000 --output-groups 4
     -CFLAGS "-fPIC -fvisibility=hidden" -LDFLAGS -shared
   )
   case $variant in
@@ -99,7 +105,7 @@ compile() {
   ! grep -qE '^ *(VlUnpacked<)*(std::string|VlQueue|VlAssocArray|VlClassRef)' obj/Vws_wrapper_*.h || plain=0
   echo "#define STATE_IS_PLAIN $plain" >obj/state.h
   make -C obj -f Vws_wrapper.mk -j"$jobs" VM_PARALLEL_BUILDS=1 CXX=g++ LINK=g++ AR=ar \
-    OPT_FAST=-O1 OPT_SLOW=-O0 OPT_GLOBAL="-O1 -include ../tb/rtl/shim.h -DVL_PRINTF=ws_shim_printf"
+    OPT_FAST="$optimise" OPT_SLOW=-O0 OPT_GLOBAL="-O1 -include ../tb/rtl/shim.h -DVL_PRINTF=ws_shim_printf"
 }
 
 fail_build() {

@@ -75,6 +75,7 @@ static ws_rig_t *create(uint32_t number, uint64_t seed) {
   context.randReset(VM_COVERAGE ? 0 : 2);                   // random values would count as toggles
   context.randSeed(static_cast<int>(seed % INT32_MAX) + 1); // 0 would ask for an unrepeatable one
   rig->top.reset(new Vws_wrapper(&context, ("sm" + std::to_string(number)).c_str()));
+  context.randReset(0); // or a process would draw its local variables anew in each cycle
   return rig;
 }
 
