@@ -74,16 +74,28 @@ the_sdram_test_passes() {
 a_bitstream_is_built() {
   expect_status 0 scripts/fpga.sh --design "$1" --device "$2" --out "$tmp/a folder"
   [[ -s "$tmp/a folder/warpstep.bit" ]]
-  expect_in "$tmp/a folder/pnr.log" "Derived frequency constraint of 50.0 MHz for net clk"
+  expect_in "$tmp/a folder/pack.log" "Derived frequency constraint of 50.0 MHz for net clk"
   (($(json_number "$tmp/a folder/summary.json" lut4) > 20))
 }
 
-# In a copy whose pin file says that the oscillator is ten times as fast.
+# A pin that is tied to 0 or 1 has no net, and is easily lost on the way through the placer.
+constant_pins_stay_tied() {
+  echo "module sample (input logic clk_i, rst_ni, input logic [9:0] a_i, b_i, output logic [17:0] q_o);
+    logic [17:0] rows[1024];
+    always_ff @(posedge clk_i) begin rows[a_i] <= a_i * b_i; if (rst_ni) q_o <= rows[b_i]; end
+  endmodule" >"$tmp/sample.sv"
+  echo rtl/cells/ws_ram.sv >"$tmp/files.f"
+  expect_status 0 scripts/pnr.sh --list "$tmp/files.f" --file "$tmp/sample.sv" --out "$tmp" sample
+  awk '/^\.tile/ { tile = $2 } /^enum: CIB\.J/ { sub(/.*:/, "", tile); print tile }' "$tmp/routed.cfg" >"$tmp/tied"
+  expect_in "$tmp/tied" CIB_EBR CIB_DSP
+}
+
+# In a copy that asks nextpnr for ten times the clock.
 a_missed_clock_leaves_no_bitstream() {
   mkdir "$tmp/build"
   cp -r rtl scripts "$tmp"
-  ln -s "$PWD"/build/{bin,tools} "$tmp/build"
-  sed -i 's/ 25 MHZ/ 250 MHZ/' "$tmp/rtl/fpga/ulx3s.lpf"
+  ln -s "$PWD"/build/{bin,libexec,tools} "$tmp/build"
+  sed -i 's/--freq [^ ]*/&0/' "$tmp/scripts/fpga/nextpnr.sh"
   expect_status 1 "$tmp/scripts/fpga.sh" --design leds
   expect_err "misses its clock"
   [[ -s $tmp/build/fpga/leds/summary.json && ! -e $tmp/build/fpga/leds/warpstep.bit ]]
@@ -99,4 +111,5 @@ check the_sdram_test_passes
 check a_bitstream_is_built leds 25F
 check a_bitstream_is_built echo 45F
 check a_bitstream_is_built sdram 85F
+check constant_pins_stay_tied
 check a_missed_clock_leaves_no_bitstream
