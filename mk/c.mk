@@ -16,7 +16,7 @@ sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(1:%.c=$(B)/obj/%.o)
 
 CMODEL_SOURCES := $(filter-out cmodel/generate/%,$(call sources,cmodel))
-TB_SOURCES := $(filter-out tb/tests/% tb/programs/%,$(call sources,tb))
+TB_SOURCES := $(filter-out tb/tests/% tb/programs/% tb/signoff/%,$(call sources,tb))
 SIM_SOURCES := $(filter-out sim/cli/% sim/place/% sim/runtime/% sim/examples/%,$(call sources,sim))
 
 # In the order of linking: each may use those after it.

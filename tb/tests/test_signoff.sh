@@ -50,3 +50,4 @@ check a_faulty_block_is_not_proved
 check a_fault_that_no_longer_fits_is_an_error
 check a_unit_bench_names_the_signal
 check unknown_names_are_refused
+check expect_status 0 env OUT="$scratch/mutate" scripts/mutate.sh --check

@@ -14,6 +14,7 @@ enum { STACK_BYTES = 8192 }; // for recursion
 ws_trial_t ws_trial(const char *config, const char *settings) {
   ws_trial_t trial = {.options = {.engine = WS_ENGINE_MODEL, .sms = 1, .max_cycles = 1000000},
                       .blocks = 1,
+                      .launches = 1,
                       .threads = WS_WARP_SIZE};
   ws_config_error_t error;
   bool valid = ws_config_load(&trial.config, config, &error);
@@ -85,6 +86,7 @@ static void write_bank_0(ws_trial_t *trial, uint64_t parameter) {
 }
 
 static void run_on(ws_trial_t *trial, ws_device_t *device) {
+  trial->launch.done = false;
   ws_device_submit(device, &trial->launch);
   for (uint64_t cycle = 0; !trial->launch.done; cycle++) {
     const ws_failure_t *failure = ws_device_advance(device, trial->each_cycle ? 1 : UINT64_MAX);
@@ -105,7 +107,9 @@ ws_failure_e ws_trial_try_program(ws_trial_t *trial, ws_program_t *program) {
   write_bank_0(trial, memory->window_base + data);
 
   ws_device_t *device = ws_device_create(&trial->options, &trial->failure);
-  if (device) run_on(trial, device);
+  for (uint32_t i = 0; device && i < trial->launches; i++) {
+    if (!trial->failure.kind || trial->failure.kind == WS_FAILURE_FAULT) run_on(trial, device);
+  }
   ws_device_destroy(device);
   ws_store_read(memory, data, trial->data, sizeof trial->data);
   ws_store_destroy(memory);

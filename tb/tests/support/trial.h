@@ -19,6 +19,7 @@ typedef struct ws_trial {
   uint32_t blocks, threads;    // 1 and 32
   uint32_t dynamic_shared;
   uint32_t cluster_blocks; // or 0
+  uint32_t launches;       // 1; the next follows even a fault, and `failure` is the latest
   // Called after every cycle, with SM 0's C model, or NULL if the engine has none.
   void (*each_cycle)(struct ws_trial *trial, const ws_sm_t *sm, uint64_t cycle);
   void *context;
