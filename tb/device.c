@@ -200,6 +200,12 @@ static void abandon_launches(ws_device_t *device) {
   forget_done(session);
 }
 
+// A board's counters are read twice a second anyway, and its link is slow.
+void ws_device_interrupt(ws_device_t *device) {
+  if (device->session.launch && !device->session.options.board)
+    device->ops->abandon(device->engine);
+}
+
 static double seconds_on(clockid_t clock) {
   struct timespec now;
   clock_gettime(clock, &now);

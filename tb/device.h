@@ -159,6 +159,9 @@ typedef struct ws_device ws_device_t;
 // Builds the RTL if the engine needs it and it is not cached. Returns NULL, and fills in the
 // failure, if the device cannot be made. If an SM fails in its reset, ws_device_advance says so.
 ws_device_t *ws_device_create(const ws_device_options_t *options, ws_failure_t *failure);
+// Before finishing early: brings the counters of the running launches up to date. They cannot go
+// on.
+void ws_device_interrupt(ws_device_t *device);
 // Both complete the waveform and the traces, and free the device. The first returns false, and
 // fills in the failure, if one of those cannot be written.
 bool ws_device_finish(ws_device_t *device, ws_failure_t *failure);

@@ -119,6 +119,7 @@ void ws_heed_signals(void) {
   if (!stop_signal) return;
   ws_progress_hide();
   fprintf(stderr, "warpstep: stopped by a signal (%s)\n", strsignal(stop_signal));
+  if (ws_runtime.device) ws_device_interrupt(ws_runtime.device);
   ws_queue_abandon();
   finish();
   die_of(stop_signal);
@@ -236,7 +237,10 @@ void ws_start_device(void) {
   device.journal = ws_debugger_journal();
   static ws_failure_t failure;
   ws_runtime.device = ws_device_create(&device, &failure);
-  if (!ws_runtime.device) ws_die((ws_status_e)failure.status, "%s", failure.report);
+  if (!ws_runtime.device) {
+    ws_heed_signals(); // Ctrl-C also reaches a build of the RTL, which then fails
+    ws_die((ws_status_e)failure.status, "%s", failure.report);
+  }
   ws_before_dying(close_before_dying);
   ws_profiling_begin();
   const ws_failure_t *in_reset = ws_device_advance(ws_runtime.device, 0);

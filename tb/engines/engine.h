@@ -33,8 +33,8 @@ typedef struct {
   bool (*start)(void *engine);
   // Runs until a launch is done, with its counters, or the session's cycles have reached `until`.
   bool (*run)(void *engine, uint64_t until);
-  // Follows every failure. It completes the counters of the running launches and drops them, and
-  // after a hang it adds the unfinished warps to the report.
+  // Follows every failure, and an interruption. It completes the counters of the running launches
+  // and drops them, and after a hang it adds the unfinished warps to the report.
   void (*abandon)(void *engine);
 } ws_engine_ops_t;
 

@@ -129,8 +129,8 @@ failures_leave_whole_files() {
 
 a_signal_leaves_whole_files() {
   mkfifo "$tmp/pipe"
-  warpstep run --report "$tmp/r.html" --konata "$tmp/k.log" --perfetto "$tmp/p.json" "$program" \
-    -- 2000000000 >"$tmp/pipe" 2>"$tmp/err" &
+  warpstep run --report "$tmp/r.html" --konata "$tmp/k.log" --perfetto "$tmp/p.json" \
+    --stats "$tmp/stats.json" "$program" -- 2000000000 >"$tmp/pipe" 2>"$tmp/err" &
   local pid=$! status=0
   read -r <"$tmp/pipe"
   until [[ -s $(echo "$tmp"/k.log.*.part) ]]; do kill -0 "$pid" && sleep 0.1; done
@@ -139,6 +139,17 @@ a_signal_leaves_whole_files() {
   expect_equal status "$status" 143
   expect_whole_files
   expect_equal slices "$(slices kernel) $(slices warp)" "1 2"
+  (($(json_number "$tmp/stats.json" warp_instructions) >= retired))
+}
+
+a_stopped_build_is_no_error() {
+  WARPSTEP_CACHE=$tmp setsid warpstep run --config toy --engine rtl "$program" -- 1 >/dev/null 2>"$tmp/err" &
+  local pid=$! status=0
+  until compgen -G "$tmp/rtl/*.log" >/dev/null; do kill -0 "$pid" && sleep 0.1; done
+  kill -TERM -- "-$pid"
+  wait "$pid" || status=$?
+  expect_equal status "$status" 143
+  expect_err "stopped by a signal"
 }
 
 a_closed_pipe_leaves_whole_files() {
@@ -200,6 +211,7 @@ check traces_end_at_the_limit_and_memory_stays_the_same
 check many_launches_keep_the_summary_and_the_page_short
 check failures_leave_whole_files
 check a_signal_leaves_whole_files
+check a_stopped_build_is_no_error
 check a_closed_pipe_leaves_whole_files
 check a_file_in_memory_is_replaced
 check blocking_launches_are_judged_apart
