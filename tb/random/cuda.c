@@ -107,7 +107,8 @@ static const char *const wide_words[] = {
     "u64(bits($d))", "u64(to_s64($f))", "u64(to_s64($d))", NULL};
 static const char *const floats[] = {
     "($f + $f)", "($f - $f)", "($f * $f)", "($f / $f)", "fmaf($f, $f, $f)", "(-$f)", "fabsf($f)",
-    "sqrtf(fabsf($f))", "floorf($f)", "ceilf($f)", "rintf($f)", "truncf($f)", "least($f, $f)",
+    "sqrtf(fabsf($f))", "floorf($f)", "ceilf($f)", "rintf($f)", "truncf($f)",
+    "(least($f, $f) + 0.f)", // nvcc may make it a min, which unlike < tells -0 from 0
     "float($u)", "float(int($u))", "float(s64($w))", "float($d)", "as<float>($u)",
     "($c ? $f : $f)", NULL};
 static const char *const doubles[] = {

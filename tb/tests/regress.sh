@@ -1,5 +1,5 @@
 # What the tests of scripts/regress.sh share. `mode` is parallel or slurm.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 source tb/tests/lib.sh
 
 regress() { scripts/regress.sh "$mode" --out "$tmp/a <run> 100%" "$@"; }

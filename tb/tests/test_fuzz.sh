@@ -80,7 +80,7 @@ check passes_in_lockstep 4 --seeds 0..3 --config toy
 check passes_in_lockstep 6 --seeds 0..5 --config tb/tests/other_options.cfg
 check passes 16 --seeds 0..15 --engine model --config hopper
 check passes 192 --seeds 0..191 --engine model --config random --length 1000
-check passes 12 --seeds 0..11 --cuda
+check passes 8 --seeds 656..663 --cuda # nvcc makes a min of zeros in 659
 check a_seed_runs_alike_alone_and_after_others
 check a_fault_is_shrunk_and_repeats lockstep 5 "RTL and C model disagree"
 check a_fault_is_shrunk_and_repeats model 40 "the output differs from func's"

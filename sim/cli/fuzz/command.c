@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "cmodel/util/text.h"
 #include "sim/cli/commands.h"
@@ -131,6 +132,13 @@ static void settle(ws_fuzz_request_t *r) {
 
 // ---- The summary ----
 
+// A terminal shows how far a run is. Whatever is printed next overwrites the line.
+static void show_progress(const ws_fuzz_request_t *r, const ws_fuzz_totals_t *t) {
+  if (!isatty(STDERR_FILENO)) return;
+  fprintf(stderr, "%" PRIu64 " of %" PRIu64 " seeds\r", t->programs,
+          r->seeds.last - r->seeds.first + 1);
+}
+
 static void write_stats(const ws_fuzz_request_t *r, const ws_fuzz_totals_t *t) {
   char *text =
       ws_format("{\n  \"format\": 1,\n  \"engine\": \"%s\",\n"
@@ -170,6 +178,7 @@ int ws_command_fuzz(char **words) {
   for (ws_range_t group = request.seeds;
        group.first <= request.seeds.last && ws_fuzz_goes_on(&request, &totals);
        group.first = group.last + 1) {
+    show_progress(&request, &totals);
     group.last = group.first | (ws_fuzz_group(&request) - 1);
     if (group.last > request.seeds.last) group.last = request.seeds.last;
     (request.cuda ? ws_fuzz_kernels : ws_fuzz_programs)(&request, group, &totals);
