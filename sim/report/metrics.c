@@ -58,7 +58,7 @@ static void measure_shape(ws_metrics_t *m) {
 static double unit_cycles(const ws_config_t *c, ws_unit_e unit) {
   if (unit == WS_UNIT_CONTROL) return ws_beats(c) + CONTROL_CYCLES;
   if (unit == WS_UNIT_WARP) return fmax(ws_beats(c), c->warp_interval);
-  return ws_beats(c) * ws_unit_passes(c, unit);
+  return ws_unit_lanes(c, unit) ? ws_beats(c) * ws_unit_passes(c, unit) : 0;
 }
 
 static void measure_parts(ws_metrics_t *m) {
