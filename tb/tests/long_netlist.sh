@@ -4,7 +4,7 @@
 source tb/tests/lib.sh
 
 fpga=${FPGA:-build/fpga}
-export WARPSTEP_BOARD_PATIENCE=5000 # it runs at about a thousand cycles a second
+export WARPSTEP_BOARD_PATIENCE=5000 # it runs some 700 cycles a second
 
 the_netlist_compiles() {
   [[ -e $fpga/rates.txt && -z $(find rtl -type f -newer "$fpga/rates.txt") ]] ||

@@ -41,7 +41,7 @@ a_stray_store_is_placed_and_the_board_recovers() {
 a_kernel_that_cannot_finish_is_explained() {
   switch_on
   on_board 123 $cases -- assert
-  expect_err "Assertion \`blockIdx.y != block" "block (0, 2, 0), thread (3, 0, 0)"
+  expect_err "Assertion \`blockIdx.y != block" "block (1, 2, 0), thread (3, 0, 0)"
   on_board 121 $cases -- halves
   expect_err "adds f16 atomically in global memory, which the board cannot do"
   on_board 124 --max-cycles 5000 $cases -- spin

@@ -19,7 +19,7 @@ __global__ void greet(int *managed, int *pinned) {
 
 __global__ void add_one(int *data) { data[blockIdx.x * blockDim.x + threadIdx.x]++; }
 __global__ void store(int *data, int at) { data[at] = 1; }
-__global__ void insist(int block) { assert(blockIdx.y != block || threadIdx.x != 3); }
+__global__ void insist(int block) { assert(blockIdx.y != block || blockIdx.x != 1 || threadIdx.x != 3); }
 __global__ void spin(volatile int *data) { while (!*data) continue; }
 __global__ void add_halves(__half2 *data) { atomicAdd(data, data[1]); }
 
