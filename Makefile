@@ -20,6 +20,7 @@ include mk/races.mk
 include mk/random.mk
 include mk/waves.mk
 include mk/signoff.mk
+include mk/sanitize.mk
 
 .PHONY: clean help
 
