@@ -4,9 +4,15 @@
 .SECONDARY:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
+# A copy's own choices, such as CFLAGS.
+-include local.mk
+
 include mk/tools.mk
 include mk/c.mk
 include mk/product.mk
+include mk/library.mk
+include mk/install.mk
+include mk/labs.mk
 include mk/report.mk
 include mk/generate.mk
 include mk/run.mk
@@ -16,7 +22,6 @@ include mk/compiler.mk
 include mk/fpga.mk
 include mk/export.mk
 include mk/fuzz.mk
-include mk/races.mk
 include mk/random.mk
 include mk/waves.mk
 include mk/signoff.mk

@@ -17,7 +17,8 @@ objects = $(1:%.c=$(B)/obj/%.o)
 
 CMODEL_SOURCES := $(filter-out cmodel/generate/%,$(call sources,cmodel))
 TB_SOURCES := $(filter-out tb/tests/% tb/programs/% tb/signoff/%,$(call sources,tb))
-SIM_SOURCES := $(filter-out sim/cli/% sim/place/% sim/runtime/% sim/examples/%,$(call sources,sim))
+SIM_SOURCES := $(filter-out sim/cli/% sim/examples/% sim/labs/% sim/library/% sim/place/% sim/runtime/%,\
+                 $(call sources,sim))
 
 # In the order of linking: each may use those after it.
 LAYERS := $(B)/lib/libws_sim.a $(B)/lib/libws_tb.a $(B)/lib/libws_cmodel.a
@@ -39,7 +40,7 @@ $(B)/obj/%.o: %.c | $(call tools,cc)
 
 # The SM's twin is many small functions, so the product has a copy that is inlined across files.
 # It is an object of its own, so that only a change to the twin pays for that.
-INLINED_TWIN := $(B)/obj/lto/twin.o
+INLINED_TWIN ?= $(B)/obj/lto/twin.o
 TWIN_SOURCES := $(call sources,cmodel/partition cmodel/exec cmodel/memory cmodel/sm)
 # Where the compiler has them: copy structs with the widest vectors that a function may use.
 WIDE_COPIES = $(shell flags='-mmove-max=256 -mstore-max=256 -mprefer-vector-width=256'; \

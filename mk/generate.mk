@@ -1,9 +1,13 @@
-# The checked-in files that come from the tables: two RTL packages and two reference pages.
+# The checked-in files that come from the tables: RTL packages and reference pages.
 .PHONY: generate
-generate: $(B)/generate $(B)/bin/warpstep ## rewrite the packages and reference pages after changing a .def table
+generate: $(B)/generate $(B)/bin/warpstep ## rewrite the packages and reference pages after changing a .def table, a --help or a block's ports
 	@$<
-	@$(B)/bin/warpstep supported >docs/supported.md
-	@$(B)/bin/warpstep counters >docs/counters.md
+	@scripts/manual.sh pages docs
+
+all: $(B)/share/warpstep.1
+
+$(B)/share/warpstep.1: $(B)/bin/warpstep scripts/manual.sh
+	$(call say,MAN) scripts/manual.sh man $< >$@
 
 all: $(B)/generate
 

@@ -9,7 +9,7 @@ engines: all $(SIMULATION_TOOLS)
 
 demo: ready ## run a CUDA program in lockstep, and write a waveform
 	@mkdir -p build/demo
-	build/bin/warpstep run --engine lockstep --wave build/demo/vector_add.fst \
+	build/bin/warpstep run --engine lockstep --wave build/demo/vector_add.fst --wave-probes \
 	  tb/programs/core/vector_add.cu
 	@echo "To see it cycle by cycle: gtkwave build/demo/vector_add.gtkw"
 

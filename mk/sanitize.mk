@@ -1,6 +1,7 @@
 # The product and some unit tests under the sanitizers, in trees of objects of their own.
 SANITIZED_TESTS := $(patsubst %,tests/test_%,asm config device distributor divergence fabric func \
-                     memory occupancy ptx_language random_kernels store)
+                     library memory occupancy ptx_language random_kernels store)
+THREAD_TESTS := build/thread/tests/test_pool build/thread/tests/test_batches
 
 # Instrumented code draws false warnings.
 sanitized = $(MAKE) $(PARALLEL) B=$(1) CFLAGS="-O0 -g1 $(2)" LDFLAGS="$(2)" WARNINGS=-w INLINED_TWIN=
@@ -14,5 +15,5 @@ sanitize-address: ready
 	@TEST_SECONDS=86400 scripts/test.sh tb/tests/long_address_sanitizer.sh $(SANITIZED_TESTS:%=build/fuzz/%)
 
 sanitize-thread: ready
-	@+$(call sanitized,build/thread,-fsanitize=thread) all
-	@TEST_SECONDS=86400 scripts/test.sh tb/tests/long_thread_sanitizer.sh
+	@+$(call sanitized,build/thread,-fsanitize=thread) all $(THREAD_TESTS)
+	@TEST_SECONDS=86400 scripts/test.sh tb/tests/long_thread_sanitizer.sh $(THREAD_TESTS)

@@ -10,6 +10,7 @@
 #     --baud N            of the serial link; 3000000 unless given
 #     --phase DEGREES     by which the SDRAM's clock is delayed; 270 unless given
 #     --seed N            for the placer
+#     --luts N            fail before placement if the design packs into more LUT4s
 #     --netlist           stop after Yosys, with netlist.json
 #     --list FILE         the SM's sources, in place of rtl/files.f
 #     --out DIR           for warpstep.bit, summary.json and the logs; build/fpga unless given, or
@@ -35,6 +36,7 @@ take_options() {
       --device) checked "a device: 25F, 45F or 85F" '(25|45|85)[Ff]' "$2" && device=${2^^} ;;
       --baud) checked "a baud rate" '[1-9][0-9]{0,8}' "$2" && baud=$2 ;;
       --phase) checked "a phase in degrees" '[0-9]{1,3}' "$2" && phase=$((10#$2)) ;;
+      --luts) checked "a number of LUT4s" '[1-9][0-9]{0,8}' "$2" && most_luts=$2 ;;
       --config | --mhz | --seed | --list | --out) others+=("$1" "$2") ;;
       *) die "unknown option $1" "See $0 --help." ;;
     esac
@@ -73,10 +75,10 @@ synthesize "$top"
 echo "$mhz $baud" >rates.txt
 ! $only_netlist || exit 0
 
+[[ $design != gpu ]] || awk -f "$root/scripts/fpga/blocks.awk" netlist.json >blocks.md
 echo "placing and routing; for the GPU this takes about a quarter of an hour" >&2
 place_and_route "$device" rtl/fpga/ulx3s.lpf
 summarize "$design on the $device"
-[[ $design != gpu ]] || awk -f "$root/scripts/fpga/blocks.awk" netlist.json >blocks.md
 if grep 'Max frequency for clock' pnr.log | tail -n 1 | grep -qv '(PASS at'; then
   echo "fpga.sh: the design misses its clock of $mhz MHz, so there is no bitstream." \
     "Try another SEED=, or a lower MHZ=; $out/pnr.log has the critical path." >&2

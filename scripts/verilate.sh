@@ -7,6 +7,7 @@
 # `board` builds the virtual board (tb/board/virtual/shim.h) instead. Its SOURCES need no wrapper,
 # and may hold options.f, with arguments for Verilator that choose another top or other parameters.
 # RTL is a user's copy of rtl/. With `any`, probes that it no longer has are left out.
+# An installed copy has some objects in build/prebuilt; WARPSTEP_PREBUILT names a folder to fill so.
 # Prints the object's path, or else what went wrong. Progress goes to stderr, if that is a terminal.
 set -euo pipefail
 
@@ -15,7 +16,6 @@ sources=$1 variant=$2 design=${3:-$root/rtl} probes=${4:-all}
 cache=$(dirname "$sources")
 tools=$root/build/tools
 PATH=$tools/bin:$PATH
-kept=24 # objects in the cache; the least recently used go
 work='' ticker=''
 trap 'end_progress; rm -rf "$sources" "$work"' EXIT
 unset MAKEFLAGS MFLAGS MAKELEVEL CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
@@ -99,11 +99,18 @@ missing_probes() {
 }
 
 compile() {
-  local jobs=$(($(nproc) < 8 ? $(nproc) : 8))
+  local home jobs=$(($(nproc) < 8 ? $(nproc) : 8))
   # A copy of the model's bytes is a snapshot, unless the RTL has one of these.
   local plain=1
   ! grep -qE '^ *(VlUnpacked<)*(std::string|VlQueue|VlAssocArray|VlClassRef)' obj/Vws_wrapper_*.h || plain=0
   echo "#define STATE_IS_PLAIN $plain" >obj/state.h
+  # The makefile names Verilator's own folder, whose path may have a space too.
+  home=$(sed -n 's/^VERILATOR_ROOT = //p' obj/Vws_wrapper.mk)
+  if [[ $home == *[[:space:]]* ]]; then
+    ln -s "$home" verilator
+    rm -f obj/*.d
+    sed -i 's|^VERILATOR_ROOT = .*|VERILATOR_ROOT = ../verilator|' obj/Vws_wrapper.mk
+  fi
   make -C obj -f Vws_wrapper.mk -j"$jobs" VM_PARALLEL_BUILDS=1 CXX=g++ LINK=g++ AR=ar \
     OPT_FAST="$optimise" OPT_SLOW=-O0 OPT_GLOBAL="-O1 -include ../tb/rtl/shim.h -DVL_PRINTF=ws_shim_printf"
 }
@@ -140,28 +147,36 @@ build() {
   (cd "$work" && compile) >>"$log" 2>&1 || fail_build
   # The rename is the moment at which it exists, so a killed build leaves no half of one.
   { cp "$work/obj/sm.so" "$sources/sm.so" && mv "$sources/sm.so" "$object"; } ||
-    die "cannot write $object"
+    die "cannot write $object" "  if its disk is full, free some space, or set WARPSTEP_CACHE to another folder"
   rm "$log"
 }
 
+# The objects have half of the cache's room. The least recently used go, but none of the last minute.
 prune() {
-  find "$cache" -maxdepth 1 -name '*.so' -printf '%T@ %p\0' | sort -zrn | tail -zn +$((kept + 1)) |
-    cut -zd' ' -f2- | xargs -0r rm -f
+  local used bytes file mib=${WARPSTEP_CACHE_MIB:-2048} room
+  [[ $mib =~ ^[1-9][0-9]{0,8}$ ]] || die "WARPSTEP_CACHE_MIB is \"$mib\", and must be a number of MiB, from 1 up"
+  room=$((mib << 19))
+  find "$cache" -maxdepth 1 -name '*.so' -printf '%T@ %s %p\0' | sort -zrn | while read -rd '' used bytes file; do
+    (((room -= bytes) >= 0 || ${used%.*} > EPOCHSECONDS - 60)) || rm -f "$file"
+  done
   find "$cache" -mindepth 1 -maxdepth 1 ! -name '*.so' -mtime +1 -exec rm -rf {} +
 }
 
 is_built() {
+  local prebuilt=$root/build/prebuilt/${object##*/}
   [[ $probes == all || ! -e $partial ]] || object=$partial
+  [[ ! -e $prebuilt ]] || object=$prebuilt
   [[ -e $object ]]
 }
 
 if ! is_built; then
   exec 9>"${object%.so}.lock"
   flock -n 9 || { show_progress "waiting for another run, which is building this RTL" && flock 9; }
-  is_built || { build; prune; }
+  is_built || { prune; build; prune; }
   end_progress
 fi
 [[ $object != "$partial" ]] ||
   echo "warpstep: this RTL lacks some probes; they read as 0 in waves and reports" >&2
 touch -c "$object" 2>/dev/null || true
+[[ -z ${WARPSTEP_PREBUILT:-} ]] || cp "$object" "$WARPSTEP_PREBUILT"
 echo "$object"

@@ -56,10 +56,11 @@ typedef struct {
   // The size in MiB at which a waveform or a trace ends; 0 for WS_TRACE_LIMIT_MIB.
   uint64_t trace_limit;
   ws_wave_options_t wave_options;
-  bool no_replay;         // keep no history, so that a failure leaves no waveform
-  const char *rtl_dir;    // an edited copy of rtl/, as an absolute path, or NULL
-  bool against_func;      // check each launch's results
-  struct ws_trace *trace; // watches the timed SMs (tb/trace/trace.h), or NULL
+  bool no_replay;                     // keep no history, so that a failure leaves no waveform
+  const char *rtl_dir;                // an edited copy of rtl/, as an absolute path, or NULL
+  bool against_func;                  // check each launch's results
+  const struct ws_observer *observer; // one more for the timed SMs, or NULL
+  struct ws_trace *trace;             // watches the timed SMs (tb/trace/trace.h), or NULL
 
   ws_journal_t *journal; // for the debugger, or NULL; every SM must have a C model
 

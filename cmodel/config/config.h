@@ -71,6 +71,10 @@ void ws_config_follow_lanes(ws_config_t *config, const ws_config_t *given);
 // The limits that tie settings to each other. Call it once, after the last change.
 bool ws_config_check(const ws_config_t *config, ws_config_error_t *error);
 
+// All of the above: a preset or file, then KEY=VALUE any number of times with blanks between.
+bool ws_config_choose(ws_config_t *config, const char *name, const char *settings,
+                      ws_config_error_t *error);
+
 // The files of sim/configs, which are built into the library.
 typedef struct {
   const char *name, *text;

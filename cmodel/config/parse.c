@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cmodel/config/error.h"
+#include "cmodel/util/alloc.h"
 #include "cmodel/util/text.h"
 
 enum { FILE_LIMIT = 1 << 20 };
@@ -84,6 +85,19 @@ bool ws_config_set_all(ws_config_t *config, const char *const *assignments, size
 
 bool ws_config_set(ws_config_t *config, const char *assignment, ws_config_error_t *error) {
   return ws_config_set_all(config, &assignment, 1, error);
+}
+
+bool ws_config_choose(ws_config_t *config, const char *name, const char *settings,
+                      ws_config_error_t *error) {
+  char *text = ws_copy_text(settings, strlen(settings)), *rest = text;
+  const char **words = NULL;
+  size_t count = 0;
+  for (const char *word; (word = strtok_r(rest, " \t\r\n", &rest));) WS_APPEND(words, count, word);
+  bool valid = ws_config_load(config, name, error) &&
+               ws_config_set_all(config, words, count, error) && ws_config_check(config, error);
+  free(words);
+  free(text);
+  return valid;
 }
 
 static const ws_preset_t *find_preset(ws_text_t name) {

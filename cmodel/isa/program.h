@@ -121,6 +121,10 @@ const ws_line_t *ws_program_line_at(const ws_program_t *program, uint32_t offset
 const ws_origin_t *ws_program_origin_at(const ws_program_t *program, uint32_t offset);
 
 static inline bool ws_symbol_is_code(const ws_symbol_t *s) { return s->kind <= WS_SYMBOL_FUNCTION; }
+// Whether the loader gives it an allocation of its own.
+static inline bool ws_symbol_is_variable(const ws_symbol_t *s) {
+  return s->kind >= WS_SYMBOL_GLOBAL;
+}
 static inline uint32_t ws_part_bytes(ws_part_e part) { return part == WS_PART_WHOLE ? 8 : 4; }
 // The bytes that all of a kernel's parameters span.
 uint32_t ws_kernel_param_bytes(const ws_kernel_t *kernel);

@@ -3,6 +3,9 @@
 # shellcheck shell=bash
 
 tool_cache=${WARPSTEP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/warpstep}/tools
+# An installed copy has them already.
+# shellcheck disable=SC2154
+[[ ! -e $root/cache/tools/trellis-trixie/.complete ]] || tool_cache=$root/cache/tools
 declare -A package_of=([nextpnr-ecp5]=nextpnr-ecp5 [ecppack]=fpga-trellis)
 declare -A unpacked=([nextpnr-ecp5]=$tool_cache/nextpnr-trixie [ecppack]=$tool_cache/trellis-trixie)
 
@@ -36,6 +39,7 @@ unpack() {
 # find_tool nextpnr-ecp5|ecppack
 find_tool() {
   command -v "$1" >/dev/null && return
+  [[ ! -e ${unpacked[$1]}/.complete ]] || return 0
   grep -qsx VERSION_CODENAME=bookworm /etc/os-release ||
     die "$1 is not on PATH" "Install it; Debian 13 and Ubuntu call the package ${package_of[$1]}."
   mkdir -p "${unpacked[$1]}"
@@ -72,9 +76,14 @@ run_nextpnr() {
 # packs it, sim/place chooses the cells' sites, and nextpnr checks those, routes and times it.
 # shellcheck disable=SC2154
 place_and_route() {
-  local placer=$root/build/libexec/warpstep-place
+  local luts placer=$root/build/libexec/warpstep-place
   [[ -x $placer ]] || die "warpstep is not built" "Run make."
   run_nextpnr pack.log "$1" --json netlist.json --lpf "$2" --pack-only --write packed.json
+  luts=$(awk '$2 == "TRELLIS_COMB:" { print $3 + 0; exit }' pack.log)
+  if [[ -n ${most_luts:-} ]] && ((luts > most_luts)); then
+    echo "${0##*/}: the design has $luts LUT4s, where the limit is $most_luts; blocks.md says where they go" >&2
+    exit 1
+  fi
   "$placer" "$1" "$seed" packed.json >placed.json 2>place.log || {
     sed -n '/^error/,$p' place.log >&2
     exit 1

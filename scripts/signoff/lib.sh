@@ -4,6 +4,7 @@ set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 root=$PWD
+source scripts/edit.sh
 PATH=$root/build/tools/bin:$PATH
 jobs=${JOBS:-$(nproc)}
 export LC_ALL=C
@@ -20,15 +21,6 @@ if [[ ${1:-} == --help ]]; then
   sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
   exit 0
 fi
-
-# replace_once FILE OLD NEW: a fault that no longer fits its file is an error, never a pass.
-replace_once() {
-  local text
-  text=$(<"$1")
-  [[ $text == *"$2"* && ${text#*"$2"} != *"$2"* ]] ||
-    die "$1 does not hold this exactly once: $2" "The file has changed; bring the edit up to date."
-  printf '%s\n' "${text%%"$2"*}$3${text#*"$2"}" >"$1"
-}
 
 # in_parallel FUNCTION ITEM...: one call for each item, $jobs at once. Each leaves its result in a file.
 in_parallel() {

@@ -10,17 +10,23 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "cmodel/util/alloc.h"
+#include "cmodel/util/text.h"
 #include "sim/cli/build.h"
 #include "sim/cli/host.h"
 #include "sim/common/files.h"
 #include "tb/paths.h"
 
 #define CACHE_FORMAT "programs-1"
-enum { MOST_FILES = 600 }; // beyond this, the least recently used go
+enum {
+  DEFAULT_MIB = 2048,  // programs have half of it, and the RTL's builds the rest
+  SPARED_SECONDS = 60, // a file that was used so lately may be about to run
+  LEAST_FREE_BYTES = 4 << 20,
+};
 
 static uint64_t hash_identity(uint64_t hash, char *path) {
   struct stat status;
@@ -123,6 +129,7 @@ static char *build_program(ws_build_t *build, const char *list_path) {
 typedef struct {
   char *name;
   time_t used;
+  int64_t bytes;
 } entry_t;
 
 static int newest_first(const void *a, const void *b) {
@@ -130,7 +137,17 @@ static int newest_first(const void *a, const void *b) {
   return (first < second) - (first > second);
 }
 
-static void evict(const char *folder) {
+static int64_t room_for_programs(void) {
+  const char *text = getenv("WARPSTEP_CACHE_MIB");
+  uint64_t mib = DEFAULT_MIB;
+  if (text && *text && (!ws_text_number(ws_text(text), &mib) || mib < 1 || mib > INT32_MAX))
+    ws_die(WS_STATUS_USAGE, "WARPSTEP_CACHE_MIB is \"%s\", and must be a number of MiB, from 1 up",
+           text);
+  return (int64_t)(mib << 19);
+}
+
+// The least recently used files go, until the others fit the room.
+static void evict(const char *folder, int64_t room) {
   DIR *directory = opendir(folder);
   if (!directory) return;
   entry_t *entries = NULL;
@@ -138,14 +155,34 @@ static void evict(const char *folder) {
   struct stat status;
   for (const struct dirent *file; (file = readdir(directory));)
     if (fstatat(dirfd(directory), file->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
-      WS_APPEND(entries, count, (entry_t){ws_format("%s", file->d_name), status.st_mtime});
-  if (count > MOST_FILES) qsort(entries, count, sizeof *entries, newest_first);
+      WS_APPEND(entries, count,
+                (entry_t){ws_format("%s", file->d_name), status.st_mtime,
+                          status.st_size + status.st_blksize});
+  if (count > 0) qsort(entries, count, sizeof *entries, newest_first);
   for (size_t i = 0; i < count; i++) {
-    if (i >= MOST_FILES) unlinkat(dirfd(directory), entries[i].name, 0);
+    room -= entries[i].bytes;
+    if (room < 0 && entries[i].used < time(NULL) - SPARED_SECONDS)
+      unlinkat(dirfd(directory), entries[i].name, 0);
     free(entries[i].name);
   }
   free(entries);
   closedir(directory);
+}
+
+static bool is_full(const char *folder) {
+  struct statvfs disk;
+  return statvfs(folder, &disk) == 0 && disk.f_blocks > 0 &&
+         disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
+}
+
+// Otherwise the linker would fail, as if the program were at fault.
+static void make_space(const char *folder) {
+  if (is_full(folder)) evict(folder, 0);
+  if (is_full(folder))
+    ws_die(WS_STATUS_USAGE,
+           "cannot build the program: the disk that holds %s is full\n"
+           "  free some space, or set WARPSTEP_CACHE to a folder on another disk",
+           folder);
 }
 
 char *ws_cached_program(ws_build_t *build, const ws_words_t *key, bool rebuild) {
@@ -153,6 +190,8 @@ char *ws_cached_program(ws_build_t *build, const ws_words_t *key, bool rebuild) 
   char *list_path = ws_format("%s/%016" PRIx64, folder, hash_command(build, key));
   char *program = rebuild ? NULL : look_up(list_path);
   if (!program) {
+    int64_t room = room_for_programs();
+    make_space(folder);
     // The lock only saves work, so a file system without locks does no harm.
     char *lock_path = ws_format("%s.lock", list_path);
     int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
@@ -161,7 +200,7 @@ char *ws_cached_program(ws_build_t *build, const ws_words_t *key, bool rebuild) 
     if (!program) program = build_program(build, list_path);
     unlink(lock_path);
     if (lock >= 0) close(lock);
-    evict(folder);
+    evict(folder, room);
     free(lock_path);
   }
   utimensat(AT_FDCWD, list_path, NULL, 0);

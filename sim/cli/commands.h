@@ -9,6 +9,7 @@ int ws_command_cc(char **words);
 int ws_command_debug(char **words);
 int ws_command_sweep(char **words);
 int ws_command_compare(char **words);
+int ws_command_lab(char **words);
 int ws_command_board(char **words);
 int ws_command_asm(char **words);
 int ws_command_disasm(char **words);
@@ -20,5 +21,7 @@ int ws_command_fuzz(char **words);
 int ws_command_doctor(char **words);
 
 bool ws_asks_for_help(const char *word);
+// For a command with no arguments: returns true after answering --help, and refuses any other.
+bool ws_only_help(char **words, const char *command, const char *purpose);
 
 #endif

@@ -13,11 +13,8 @@ static void list_counters(const char *heading, int first, int end) {
 }
 
 int ws_command_counters(char **words) {
-  if (ws_asks_for_help(*words)) {
-    puts("usage: warpstep counters\n\nLists the counters and verdicts of --stats, as Markdown.");
+  if (ws_only_help(words, "counters", "Lists the counters and verdicts of --stats, as Markdown."))
     return 0;
-  }
-  if (*words) ws_die(WS_STATUS_USAGE, "`warpstep counters` takes no arguments, not %s", *words);
   puts(
       "# Counters\n\n"
       "`warpstep counters` prints this page from the code's own tables. `--stats` gives these for\n"

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,6 +24,15 @@ char *ws_built_file(const char *relative) {
   free(prefix);
   if (access(path, R_OK) != 0)
     ws_die(WS_STATUS_USAGE, "%s is missing; run `make` in warpstep's folder", path);
+  return path;
+}
+
+char *ws_source_file(const char *relative) {
+  char *root = ws_root_dir(), *path = root ? ws_join_path(root, relative) : NULL;
+  if (!path || access(path, R_OK) != 0)
+    ws_die(WS_STATUS_USAGE, "cannot find warpstep's %s; build/ must stay beside the sources",
+           relative);
+  free(root);
   return path;
 }
 
@@ -94,8 +104,10 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
   return 0;
 }
 
+void ws_remove_tree(const char *path) { nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }
+
 void ws_remove_scratch(void) {
-  if (scratch) nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  if (scratch) ws_remove_tree(scratch);
   free(scratch);
   scratch = NULL;
 }
@@ -147,6 +159,25 @@ bool ws_run_tool(const ws_words_t *command, char **output) {
   }
   free(log);
   return succeeded;
+}
+
+bool ws_open_as(int to, const char *path, int flags) {
+  int file = open(path, flags | O_CLOEXEC, DEFFILEMODE);
+  return file >= 0 && dup2(file, to) == to;
+}
+
+sigset_t ws_block_signals(sigset_t *old_mask) {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, SIGCHLD);
+  signal(SIGCHLD, SIG_DFL);
+  for (size_t i = 0; i < WS_COUNT_OF(stops); i++) {
+    struct sigaction action;
+    if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+      sigaddset(&set, stops[i]);
+  }
+  sigprocmask(SIG_BLOCK, &set, old_mask);
+  return set;
 }
 
 void ws_become(const char *program, char *const *argv) {

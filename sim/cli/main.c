@@ -19,6 +19,7 @@ static const struct {
     {"debug", ws_command_debug, "step through a program's kernels, forwards and backwards"},
     {"sweep", ws_command_sweep, "run a program over a grid of settings, into a table and a plot"},
     {"compare", ws_command_compare, "set two statistics files side by side"},
+    {"lab", ws_command_lab, "list, start or check the labs of a course"},
     {"board", ws_command_board, "test or reset an FPGA board, or start a virtual one"},
     {"asm", ws_command_asm, "turn assembly, PTX or CUDA into a file of machine code"},
     {"disasm", ws_command_disasm, "print machine code, PTX or CUDA as assembly"},
@@ -31,6 +32,15 @@ static const struct {
 };
 
 bool ws_asks_for_help(const char *word) { return word && ws_is_among(word, "--help -h"); }
+
+bool ws_only_help(char **words, const char *command, const char *purpose) {
+  if (!words[0]) return false;
+  if (!ws_asks_for_help(words[0]))
+    ws_die(WS_STATUS_USAGE, "`warpstep %s` takes no arguments, and was given %s", command,
+           words[0]);
+  printf("usage: warpstep %s\n\n%s\n", command, purpose);
+  return true;
+}
 
 static void print_help(FILE *out) {
   fputs("usage: warpstep COMMAND [ARGUMENTS]\n\n", out);

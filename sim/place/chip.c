@@ -25,8 +25,8 @@ static void fill_rows(ws_chip_t *chip, const int *rows, int spine, ws_tile_e til
     memset(chip->tile[*rows], WS_TILE_NONE, sizeof chip->tile[0]);
     for (int x = FIRST_GROUP; x + GROUP_COLUMNS <= chip->columns; x += GROUP_COLUMNS) {
       if (x == spine) x += SPINE_COLUMNS;
-      for (uint8_t i = 0; i < GROUP_COLUMNS; i++) {
-        chip->number[x + i] = i;
+      for (int i = 0; i < GROUP_COLUMNS; i++) {
+        chip->number[x + i] = (uint8_t)i;
         if (places >> i & 1) chip->tile[*rows][x + i] = (uint8_t)tile;
       }
     }

@@ -174,16 +174,7 @@ cudaError_t ws_give_largest_cluster(int *size, ws_function_t *function,
 // ---- What the kernel is told ----
 
 void ws_describe_grouping(const ws_grouping_t *grouping, ws_launch_constants_t *constants) {
-  constants->cluster_blocks = blocks_of(grouping->dim);
   constants->explicit_cluster = grouping->is_explicit;
-  for (int axis = 0; axis < 3; axis++) {
-    uint32_t dim = grouping->dim[axis], shift = 0;
-    while (1u << shift < dim) shift++;
-    constants->cluster_dim[axis] = dim;
-    constants->clusters[axis] = constants->grid_dim[axis] / dim;
-    constants->cluster_shift[axis] = shift;
-    constants->cluster_factor[axis] = (uint32_t)(((UINT64_C(1) << (31 + shift)) + dim - 1) / dim);
-  }
   // An H100 also ran grid.sync() in a small launch that was not cooperative. In a grid that does
   // not fit it would never return, so there it traps for want of a workspace.
   uint64_t barrier = constants->bank_address[0] + offsetof(ws_launch_constants_t, grid_barrier);

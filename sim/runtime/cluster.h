@@ -14,7 +14,7 @@ typedef struct {
 // and fits. One block must fit an SM.
 cudaError_t ws_check_grouping(ws_function_t *function, const cudaLaunchConfig_t *config,
                               ws_grouping_t *grouping);
-// Adds it to the constants, whose grid_dim and bank_address are there already.
+// Adds it to the constants, whose bank_address is there already.
 void ws_describe_grouping(const ws_grouping_t *grouping, ws_launch_constants_t *constants);
 
 // The shape that the kernel demands, or zeros.

@@ -14,6 +14,7 @@
 #include "sim/runtime/queue.h"
 #include "sim/runtime/stats.h"
 #include "sim/runtime/timing.h"
+#include "tb/loader.h"
 
 // Our frames are larger than NVIDIA's, so a stack that is enough on a GPU needs this much more.
 enum { STACK_FACTOR = 4, STACK_ALIGN = 16 };
@@ -31,27 +32,19 @@ typedef struct {
 
 // ---- Running ----
 
-static uint64_t write_bank(const kernel_work_t *kernel) {
+static void write_bank(kernel_work_t *kernel) {
   static uint32_t grid_id;
-  const ws_launch_t *launch = &kernel->launch;
+  ws_launch_t *launch = &kernel->launch;
   uint64_t bank = ws_must_allocate(WS_ALLOC_CONSTANT, WS_PARAMS_OFFSET + kernel->param_bytes);
-  ws_launch_constants_t constants = {
-      .stack_top = launch->local_bytes,
-      .dynamic_shared = kernel->dynamic_shared,
-      .bank_address = {(uintptr_t)ws_generic(bank),
-                       (uintptr_t)ws_generic(kernel->image->constants)},
-      .print_buffer = (uintptr_t)ws_generic(kernel->print_buffer),
-      .heap = (uintptr_t)ws_generic(ws_heap()),
-      .sms = ws_limits().sms,
-      .grid_id = ++grid_id,
-      .total_shared = launch->shared_bytes,
-  };
-  memcpy(constants.block_dim, launch->block_dim, sizeof constants.block_dim);
-  memcpy(constants.grid_dim, launch->grid_dim, sizeof constants.grid_dim);
+  launch->const_base[0] = bank;
+  ws_launch_constants_t constants =
+      ws_launch_constants(ws_runtime.memory, launch, ws_limits().sms, kernel->dynamic_shared);
+  constants.print_buffer = (uintptr_t)ws_generic(kernel->print_buffer);
+  constants.heap = (uintptr_t)ws_generic(ws_heap());
+  constants.grid_id = ++grid_id;
   ws_describe_grouping(&kernel->grouping, &constants);
   ws_store_write(ws_runtime.memory, bank, &constants, sizeof constants);
   ws_store_write(ws_runtime.memory, bank + WS_PARAMS_OFFSET, kernel->params, kernel->param_bytes);
-  return bank;
 }
 
 static void submit(ws_work_t *work) {
@@ -59,7 +52,7 @@ static void submit(ws_work_t *work) {
   work->launch = &kernel->launch;
   kernel->print_buffer = ws_print_take_buffer();
   ws_module_refresh_constants(kernel->function->module, kernel->image);
-  kernel->launch.const_base[0] = write_bank(kernel);
+  write_bank(kernel);
   kernel->launch.new_code = !kernel->image->launched;
   kernel->image->launched = true;
   ws_profiling_note_start();

@@ -11,10 +11,6 @@
 
 static ws_module_t *modules;
 
-static bool is_variable(const ws_symbol_t *symbol) {
-  return symbol->kind == WS_SYMBOL_GLOBAL || symbol->kind == WS_SYMBOL_MANAGED;
-}
-
 static ws_placement_t placement_of(const ws_module_t *module, const ws_image_t *image) {
   return (ws_placement_t){image->code, (uintptr_t)ws_generic(image->constants), module->variables};
 }
@@ -48,7 +44,7 @@ static void write_variables(const ws_module_t *module, bool clear_first) {
   const ws_program_t *program = &module->image.program;
   for (uint32_t i = 0; i < program->symbol_count; i++) {
     const ws_symbol_t *symbol = &program->symbols[i];
-    if (!is_variable(symbol)) continue;
+    if (!ws_symbol_is_variable(symbol)) continue;
     uint64_t address = variable_address(module, i);
     if (clear_first) memset(ws_store_host(ws_runtime.memory, address), 0, symbol->size);
     ws_store_write(ws_runtime.memory, address, symbol->data, symbol->data_size);
@@ -67,7 +63,7 @@ static ws_module_t *load(ws_module_t *module) {
   const ws_program_t *program = &module->image.program;
   module->variables = ws_alloc(program->symbol_count, sizeof *module->variables);
   for (uint32_t i = 0; i < program->symbol_count; i++)
-    if (is_variable(&program->symbols[i]))
+    if (ws_symbol_is_variable(&program->symbols[i]))
       module->variables[i] = place_variable(&program->symbols[i]);
   place_image(module, &module->image);
   write_variables(module, false);

@@ -18,7 +18,7 @@ typedef enum {
 } ws_cycle_e;
 
 // Any function may be NULL.
-typedef struct {
+typedef struct ws_observer {
   void *self;
   // Unless this is set, a C model jumps over cycles in which it only waits, with no valid input.
   // An SM that has no block may sleep through cycles in any case.

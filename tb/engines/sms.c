@@ -60,6 +60,7 @@ bool ws_sms_open(ws_sms_t *sms, ws_session_t *session) {
   if (options->wave && !ws_wave_stream_open(sms)) return false;
   if (options->out_dir && !options->no_replay) ws_postmortem_open(sms);
   if (options->trace) ws_sms_observe(sms, ws_trace_observer(options->trace));
+  if (options->observer) ws_sms_observe(sms, *options->observer);
   return true;
 }
 

@@ -39,6 +39,10 @@ static uint32_t part_bytes(const ws_probe_t *probe) {
   return probe->kind == WS_PROBE_LANES || probe->size > 8 ? 4 : 0;
 }
 
+uint32_t ws_probe_parts(const ws_probe_t *probe) {
+  return part_bytes(probe) ? probe->size / part_bytes(probe) : 1;
+}
+
 const char *ws_probe_part_name(const ws_probe_t *probe) {
   if (!part_bytes(probe)) return NULL;
   return probe->kind == WS_PROBE_LANES ? "lane" : probe->kind == WS_PROBE_BYTES ? "byte" : "word";

@@ -25,6 +25,8 @@ uint64_t ws_differing_parts(const void *sampled, const void *member, size_t size
 
 // The whole of a signal of up to 64 bits, or that part of one that has parts.
 uint64_t ws_sample_value(const ws_probe_t *probe, const uint32_t *sample, uint32_t part);
+// How many parts it has; 1 if it is whole.
+uint32_t ws_probe_parts(const ws_probe_t *probe);
 // "lane", "byte" or "word"; NULL if the signal has no parts.
 const char *ws_probe_part_name(const ws_probe_t *probe);
 // Whether a condition holds. Any other probe does.

@@ -10,6 +10,7 @@
 
 #include "cmodel/util/alloc.h"
 #include "tb/failure.h"
+#include "tb/loader.h"
 #include "tb/random/bits.h"
 
 enum {
@@ -69,16 +70,10 @@ static uint32_t *words_at(const loaded_t *l, uint64_t address) {
   return (uint32_t *)(void *)ws_store_host(l->memory, address);
 }
 
-static uint64_t upload(loaded_t *l, ws_alloc_kind_e kind, const void *bytes, size_t size) {
-  uint64_t address = ws_store_allocate(l->memory, kind, size);
-  if (size) ws_store_write(l->memory, address, bytes, size);
-  return address;
-}
-
 static uint64_t upload_parameters(loaded_t *l, uint64_t output) {
   uint64_t bank[WS_PARAMS_OFFSET / 8 + 2] = {
       [WS_PARAMS_OFFSET / 8] = l->memory->window_base + l->input, l->memory->window_base + output};
-  return upload(l, WS_ALLOC_CONSTANT, bank, sizeof bank);
+  return ws_upload(l->memory, WS_ALLOC_CONSTANT, bank, sizeof bank);
 }
 
 static void load(loaded_t *l) {
@@ -88,8 +83,10 @@ static void load(loaded_t *l) {
   uint64_t state = ~kernel->seed;
   uint32_t *input = words_at(l, l->input);
   for (uint32_t i = 0; i < INPUT_WORDS; i++) input[i] = ws_random_word(&state);
-  l->constants = upload(l, WS_ALLOC_CONSTANT, program->constants, program->constants_size);
-  l->code = upload(l, WS_ALLOC_CODE, program->code, (size_t)program->code_count * WS_INSN_BYTES);
+  l->constants =
+      ws_upload(l->memory, WS_ALLOC_CONSTANT, program->constants, program->constants_size);
+  l->code = ws_upload(l->memory, WS_ALLOC_CODE, program->code,
+                      (size_t)program->code_count * WS_INSN_BYTES);
   for (uint32_t i = 0; i < kernel->launch_count; i++) {
     ws_launch_t *launch = &l->launches[i];
     l->outputs[i] = ws_store_allocate(l->memory, WS_ALLOC_DEVICE, kernel->output_bytes);

@@ -8,7 +8,7 @@
 #include "tb/tests/support/trial.h"
 
 #define KERNEL ".kernel k\n.param data, 8\n"
-#define EACH_ENGINE(engine) for (ws_engine_e engine = 0; engine < WS_ENGINES; engine++)
+#define EACH_ENGINE(engine) for (ws_engine_e engine = 0; engine <= WS_ENGINE_LOCKSTEP; engine++)
 
 // Each block adds its index to word 0, and writes it to its own word through local memory.
 static const char census[] = KERNEL ".local spare, 8\n"
@@ -58,7 +58,7 @@ static void engines_agree_under_stalls_and_random_initial_values(void **state) {
     model.options.stalls = 20 * seed;
     uint64_t cycles = take_census(&model, 24);
     assert_true(cycles > calm);
-    for (ws_engine_e engine = WS_ENGINE_RTL; engine < WS_ENGINES; engine++) {
+    for (ws_engine_e engine = WS_ENGINE_RTL; engine <= WS_ENGINE_LOCKSTEP; engine++) {
       ws_trial_t other = model;
       other.options.engine = engine;
       other.options.threads = 2;
@@ -145,10 +145,10 @@ static void an_endless_loop_stops_at_the_cycle_limit(void **state) {
 
 static void impossible_options_are_refused(void **state) {
   (void)state;
-  ws_trial_t trial = trial_on(WS_ENGINE_MODEL, "toy");
+  ws_trial_t trial = trial_on(WS_ENGINE_FUNC, "toy");
   trial.options.wave = "/no such folder/wave.fst";
   assert_int_equal(ws_trial_try(&trial, census), WS_FAILURE_SETUP);
-  ws_trial_expect_report(&trial, "use rtl or lockstep");
+  ws_trial_expect_report(&trial, "--engine func does not have");
   trial.options.engine = WS_ENGINE_RTL;
   assert_int_equal(ws_trial_try(&trial, census), WS_FAILURE_SETUP);
   ws_trial_expect_report(&trial, "cannot write the waveform /no such folder/wave.fst");

@@ -5,6 +5,13 @@ source tb/tests/lib.sh
 the_generated_files_are_fresh() { expect_status 0 build/generate --check; }
 check the_generated_files_are_fresh
 
+the_generated_pages_are_fresh() {
+  local page
+  scripts/manual.sh pages "$tmp"
+  for page in "$tmp"/*; do diff -r "$page" "docs/${page##*/}" || fail "run make generate"; done
+}
+check the_generated_pages_are_fresh
+
 a_stale_file_is_named_and_rewritten() {
   local generate=$PWD/build/generate
   cp -r rtl cmodel docs "$tmp"

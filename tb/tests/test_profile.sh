@@ -127,8 +127,6 @@ the_page_works_in_a_browser() {
   if grep -E '(src|href)="[^#]|url\(|@import|nan|inf[^a-z]' "$tmp/r.html"; then fail "not sound, or not alone"; fi
 }
 
-the_reference_page_is_fresh() { warpstep counters | diff - docs/counters.md; }
-
 check finds_and_loses strided uncoalesced "uncoalesced global accesses"
 check finds_and_loses conflicts bank_conflicts "shared-memory bank conflicts"
 check finds_and_loses divergence divergence "branch divergence"
@@ -142,4 +140,3 @@ check the_rtl_gives_the_same_files toy chain
 check the_lines_add_up_to_the_counters
 check func_says_what_it_cannot_give
 if type -P chromium >/dev/null; then check the_page_works_in_a_browser; fi
-check the_reference_page_is_fresh

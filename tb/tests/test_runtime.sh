@@ -19,8 +19,7 @@ the_interface_matches_nvidias_headers() {
   expect_out "cudaErrorAssert 710"
 }
 
-every_listed_call_exists_and_is_documented() {
-  warpstep supported | diff - docs/supported.md || fail "run make generate"
+every_listed_call_exists() {
   nm -DP --defined-only build/lib/libwarpstep_runtime.so | grep -o '^cuda[A-Za-z0-9]*' | sort -u \
     >"$tmp/defined"
   grep -o 'CALL(cuda[A-Za-z0-9]*' sim/runtime/include/warpstep/calls.def | cut -c6- | sort |
@@ -131,7 +130,7 @@ the_program_runs_by_itself() {
 
 check expect_in "$scratch/report" hungry registers
 check the_interface_matches_nvidias_headers
-check every_listed_call_exists_and_is_documented
+check every_listed_call_exists
 check mistakes_get_cudas_codes
 check passes properties --config toy --sms 3
 for case in boxes host_memory symbols_and_reset host_functions fewer_registers occupancy heap; do

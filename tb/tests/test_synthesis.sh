@@ -52,6 +52,13 @@ a_bad_option_is_named() {
   expect_err "is not NAME=NUMBER"
 }
 
+# A default in any other makefile would reach it as an option.
+make_fpga_passes_on_only_what_it_is_given() {
+  MAKEFLAGS='' expect_status 0 make -n fpga MAKE=: MHZ=40
+  expect_equal options "$(sed -n '/^scripts.fpga.sh/,$p' "$tmp/out" | grep -oE -- '--[a-z]+')" --mhz
+}
+
+check make_fpga_passes_on_only_what_it_is_given
 check toy_fits_its_budget
 check the_ram_cell_is_block_ram
 check a_latch_is_refused

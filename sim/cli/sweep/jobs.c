@@ -64,11 +64,6 @@ static char *save_input(void) {
 
 // ---- Starting ----
 
-static bool redirect(int to, const char *path, int flags) {
-  int file = open(path, flags | O_CLOEXEC, DEFFILEMODE);
-  return file >= 0 && dup2(file, to) == to;
-}
-
 _Noreturn static void become_point(const pool_t *pool, size_t point) {
   ws_before_dying(NULL); // the scratch folder is the parent's
   setpgid(0, 0);
@@ -85,9 +80,9 @@ _Noreturn static void become_point(const pool_t *pool, size_t point) {
   setenv(WS_OPTIONS_VARIABLE, all, true);
   unsetenv(WS_REPEAT_VARIABLE);
   int writing = O_WRONLY | O_CREAT | O_TRUNC;
-  if (redirect(STDERR_FILENO, file_of(pool, point, "err"), writing) &&
-      redirect(STDOUT_FILENO, file_of(pool, point, "out"), writing) &&
-      redirect(STDIN_FILENO, pool->input, O_RDONLY))
+  if (ws_open_as(STDERR_FILENO, file_of(pool, point, "err"), writing) &&
+      ws_open_as(STDOUT_FILENO, file_of(pool, point, "out"), writing) &&
+      ws_open_as(STDIN_FILENO, pool->input, O_RDONLY))
     execv(invocation->program, invocation->argv.items);
   ws_die(WS_STATUS_USAGE, "cannot run %s: %s", invocation->program, strerror(errno));
 }
@@ -185,28 +180,13 @@ static void stop_all(const pool_t *pool) {
 
 // ---- The loop ----
 
-// Those that end the sweep stay blocked, so that a second Ctrl-C cannot cut off the table.
-static sigset_t block_signals(sigset_t *old_mask) {
-  static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
-  sigset_t set;
-  sigemptyset(&set);
-  sigaddset(&set, SIGCHLD);
-  signal(SIGCHLD, SIG_DFL);
-  for (size_t i = 0; i < WS_COUNT_OF(stops); i++) {
-    struct sigaction action;
-    if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-      sigaddset(&set, stops[i]);
-  }
-  sigprocmask(SIG_BLOCK, &set, old_mask);
-  return set;
-}
-
 int ws_sweep_run(ws_sweep_t *sweep) {
   pool_t pool = {.sweep = sweep,
                  .folder = sweep->keep ? ws_absolute_path(sweep->keep) : ws_scratch_file("."),
                  .input = save_input(),
                  .jobs = ws_alloc(sweep->jobs, sizeof *pool.jobs)};
-  sigset_t awaited = block_signals(&pool.old_mask);
+  // They stay blocked, so that a second Ctrl-C cannot cut off the table.
+  sigset_t awaited = ws_block_signals(&pool.old_mask);
   bool shows_progress = isatty(STDERR_FILENO) && !sweep->invocation.options->quiet;
   int stop = 0;
   for (;;) {

@@ -6,10 +6,8 @@
 
 #include <cmocka.h>
 
-#include "cmodel/util/text.h"
 #include "sim/asm/asm.h"
-
-enum { STACK_BYTES = 8192 }; // for recursion
+#include "tb/loader.h"
 
 ws_trial_t ws_trial(const char *config, const char *settings) {
   ws_trial_t trial = {.options = {.engine = WS_ENGINE_MODEL, .sms = 1, .max_cycles = 1000000},
@@ -17,21 +15,8 @@ ws_trial_t ws_trial(const char *config, const char *settings) {
                       .launches = 1,
                       .threads = WS_WARP_SIZE};
   ws_config_error_t error;
-  bool valid = ws_config_load(&trial.config, config, &error);
-  for (ws_text_t rest = ws_text(settings); valid && rest.length;) {
-    char setting[96];
-    ws_text_t word = ws_text_split(&rest, ' ');
-    snprintf(setting, sizeof setting, "%.*s", WS_TEXT_ARG(word));
-    valid = ws_config_set(&trial.config, setting, &error);
-  }
-  if (!valid || !ws_config_check(&trial.config, &error)) fail_msg("%s", error.text);
+  if (!ws_config_choose(&trial.config, config, settings, &error)) fail_msg("%s", error.text);
   return trial;
-}
-
-static uint64_t upload(ws_store_t *memory, ws_alloc_kind_e kind, const void *bytes, size_t size) {
-  uint64_t address = ws_store_allocate(memory, kind, size ? size : 1);
-  if (size) assert_true(ws_store_write(memory, address, bytes, size));
-  return address;
 }
 
 static const ws_symbol_t *first_kernel(const ws_program_t *program) {
@@ -41,48 +26,22 @@ static const ws_symbol_t *first_kernel(const ws_program_t *program) {
   return NULL;
 }
 
-// The program may have constants, but no global variables.
-static void load(ws_trial_t *trial, ws_program_t *program) {
+// Returns the physical address of the data.
+static uint64_t load(ws_trial_t *trial, ws_program_t *program) {
   ws_store_t *memory = trial->options.memory;
-  size_t code_bytes = (size_t)program->code_count * WS_INSN_BYTES;
-  uint64_t code = ws_store_allocate(memory, WS_ALLOC_CODE, code_bytes);
-  uint64_t bank = upload(memory, WS_ALLOC_CONSTANT, program->constants, program->constants_size);
-  ws_program_relocate(program, &(ws_placement_t){code, memory->window_base + bank, NULL});
-  ws_store_write(memory, code, program->code, code_bytes);
-  ws_store_write(memory, bank, program->constants, program->constants_size);
-
-  const ws_symbol_t *symbol = first_kernel(program);
-  trial->launch = (ws_launch_t){
-      .name = symbol->name,
-      .program = program,
-      .code_base = code,
-      .pc = code + symbol->offset,
-      .const_base = {0, bank},
-      .grid_dim = {trial->blocks, 1, 1},
-      .block_dim = {trial->threads, 1, 1},
-      .cluster_dim = {trial->cluster_blocks},
-      .registers = symbol->kernel.registers,
-      .shared_bytes = symbol->kernel.shared_bytes + trial->dynamic_shared,
-      .local_bytes = symbol->kernel.local_bytes + symbol->kernel.unbounded_stack * STACK_BYTES,
-  };
-}
-
-static void write_bank_0(ws_trial_t *trial, uint64_t parameter) {
-  ws_store_t *memory = trial->options.memory;
-  ws_launch_t *launch = &trial->launch;
-  uint64_t bank = ws_store_allocate(memory, WS_ALLOC_CONSTANT, WS_PARAMS_OFFSET + sizeof parameter);
-  ws_launch_constants_t constants = {
-      .block_dim = {trial->threads, 1, 1},
-      .grid_dim = {trial->blocks, 1, 1},
-      .stack_top = launch->local_bytes,
-      .dynamic_shared = trial->dynamic_shared,
-      .bank_address = {memory->window_base + bank, memory->window_base + launch->const_base[1]},
-      .sms = trial->options.sms,
-      .total_shared = launch->shared_bytes,
-  };
-  ws_store_write(memory, bank, &constants, sizeof constants);
-  ws_store_write(memory, bank + WS_PARAMS_OFFSET, &parameter, sizeof parameter);
-  launch->const_base[0] = bank;
+  ws_loaded_t loaded;
+  assert_true(ws_place_program(memory, program, &loaded));
+  uint64_t data = ws_upload(memory, WS_ALLOC_DEVICE, trial->data, sizeof trial->data);
+  uint64_t parameter = memory->window_base + data;
+  ws_call_t call = {.kernel = first_kernel(program),
+                    .grid_dim = {trial->blocks, 1, 1},
+                    .block_dim = {trial->threads, 1, 1},
+                    .cluster_dim = {trial->cluster_blocks},
+                    .dynamic_shared = trial->dynamic_shared,
+                    .params = &parameter,
+                    .param_bytes = sizeof parameter};
+  assert_true(ws_prepare_launch(&loaded, &call, trial->options.sms, &trial->launch));
+  return data;
 }
 
 static void run_on(ws_trial_t *trial, ws_device_t *device) {
@@ -102,9 +61,7 @@ ws_failure_e ws_trial_try_program(ws_trial_t *trial, ws_program_t *program) {
   trial->options.config = &trial->config;
   trial->options.memory = memory;
   trial->failure.kind = WS_FAILURE_NONE;
-  load(trial, program);
-  uint64_t data = upload(memory, WS_ALLOC_DEVICE, trial->data, sizeof trial->data);
-  write_bank_0(trial, memory->window_base + data);
+  uint64_t data = load(trial, program);
 
   ws_device_t *device = ws_device_create(&trial->options, &trial->failure);
   for (uint32_t i = 0; device && i < trial->launches; i++) {

@@ -15,7 +15,7 @@ int main(void) {
   if (sms == 3) abort();
   if (sms != 4) cudaMalloc(&buffer, sizeof values);
   if (sms != 4) cudaMemcpy(buffer, values, sizeof values, cudaMemcpyHostToDevice);
-  while (sms == 5) pause();
+  if (sms == 5) pause();
   cudaLaunchKernel(warpstepKernel("scale"), (dim3){1, 1, 1}, (dim3){4, 1, 1},
                    (void *[]){&buffer, &factor}, 0, NULL);
   cudaMemcpy(values, buffer, sizeof values, cudaMemcpyDeviceToHost);

@@ -75,8 +75,8 @@ const char *ws_name(const char *format, ...) {
 }
 
 static uint16_t signal_named(signals_t *signals, const char *name) {
-  for (uint16_t i = 0; i < signals->count; i++)
-    if (strcmp(signals->name[i], name) == 0) return i;
+  for (uint32_t i = 0; i < signals->count; i++)
+    if (strcmp(signals->name[i], name) == 0) return (uint16_t)i;
   if (frame.shim)
     fail_msg("the bench names %s only after its first %d cycles", name, FIRST_RUN_CYCLES);
   assert_true(signals->count < SIGNALS);

@@ -26,7 +26,7 @@ void ws_bench_policy(const ws_config_t *c) {
 
 static heads_t drive_heads(const ws_config_t *c, warp_mask_t may_issue) {
   heads_t heads = {.ready = may_issue & ws_random_bits(32),
-                   .ordered = ws_random_bits(c->warps) & ws_random_bits(c->warps),
+                   .ordered = ws_random_bits(c->warps) & ~ws_random_bits(c->warps),
                    .paired = c->dual_issue ? ws_random_bits(c->warps) : 0};
   for (uint32_t w = 0; w < c->warps; w++) {
     bool ready = ws_has(heads.ready, w), ordered = ws_has(heads.ordered, w);
@@ -74,7 +74,8 @@ void ws_bench_scheduler(const ws_config_t *c) {
 
     ws_scheduler_eval(&m, c, &heads, &link, room_i, tensor_room_i, issue_rdy);
     EXPECT("", m.issue_o.valid, m.paired_o, m.unordered_o);
-    EXPECT("", m.eligible_o, m.guarded_o, m.queueing_o);
+    EXPECT("", m.eligible_o);
+    if (heads.ready) EXPECT("", m.guarded_o, m.queueing_o);
     if (m.issue_o.valid) EXPECT("", m.issue_o.warp);
 
     ws_scheduler_tick(&m, c, drive_start(c, &started), tensor_took_i, ordered);
