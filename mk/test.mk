@@ -27,12 +27,12 @@ $(B)/planted/%.c: tb/tests/planted/%.sed cmodel/%.c
 # ---- Running ----
 
 # The slowest start first, so that the others fill in beside them.
-SLOW_TESTS := $(wildcard $(patsubst %,tb/tests/test_%.sh,programs_core synthesis programs lint))
+SLOW_TESTS := $(wildcard $(patsubst %,tb/tests/test_%.sh,programs_core synthesis programs manual labs clusters lint))
 TESTS = $(SLOW_TESTS) $(filter-out $(SLOW_TESTS),$(wildcard tb/tests/test_*.sh)) $(UNIT_TESTS)
 LINTERS := $(call tools,clang-format clang-tidy shellcheck verilator cmocka mpfr)
 
 .PHONY: test test-build test-long lint format
-test-build: all $(UNIT_TESTS) $(SIMULATION_TOOLS) $(LINTERS) $(call tools,yosys jq gtkwave chromium)
+test-build: all $(UNIT_TESTS) $(SIMULATION_TOOLS) $(LINTERS) $(call tools,yosys jq pkg-config gtkwave chromium)
 
 test: ## set up, build, lint and run the tests; TESTS=... picks some
 	@$(MAKE) $(PARALLEL) test-build

@@ -25,9 +25,9 @@ declare -A packages=(
   [clang-tidy]="clang-tools=14 clang=14"
   [shellcheck]="shellcheck=0.10"
   [iverilog]="iverilog=13_0"
-  [z3]="z3-solver=5.1"
   [jq]="jq=1.7"
   [parallel]="parallel"
+  [pkg-config]="pkg-config"
 )
 declare -A viewers=(
   [gtkwave]="gtkwave xvfb xauth"
@@ -72,11 +72,10 @@ installed() {
     clang-format | clang-tidy) version_in 14.0 14.99 "$1" --version ;;
     shellcheck) version_in 0.9 0.10 shellcheck --version ;;
     iverilog) version_in 11.0 99 iverilog -V ;;
-    z3) version_in 4.8 99 z3 --version ;;
     jq) version_in 1.6 99 jq --version ;;
     parallel) parallel --version 2>/dev/null | grep GNU >/dev/null ;;
     gtkwave) type -P gtkwave xvfb-run xauth >/dev/null ;;
-    chromium) type -P chromium >/dev/null ;;
+    chromium | pkg-config) type -P "$1" >/dev/null ;;
   esac
 }
 

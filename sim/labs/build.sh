@@ -4,9 +4,9 @@
 
 # The copies keep their times, so that make reuses the objects, and builds only what has been edited.
 give_tree() {
-  local part parts=(Makefile cmodel mk rtl scripts sim tb)
+  local part parts=(Makefile cmodel docs mk rtl scripts sim tb)
   for part in build/obj/{cmodel,sim,tb}; do [[ ! -d $root/$part ]] || parts+=("$part"); done
-  tar -C "$root" -c --mode=u+w --exclude=sim/labs --exclude=tb/{tests/labs,programs/course,silicon} \
+  tar -C "$root" -c --mode=u+w --exclude=sim/labs --exclude=tb/tests/labs \
     --exclude=build/obj/tb/tests "${parts[@]}" | tar -x --no-same-owner
   mkdir -p build && ln -s "$root/build/tools" build/tools
   printf '%s\n' "# Quick builds, for a tree that is being edited." "CFLAGS = -O0 -g" "WERROR =" "INLINED_TWIN =" >local.mk

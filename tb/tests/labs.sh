@@ -2,13 +2,8 @@
 # student's work in a working copy.
 # shellcheck shell=bash
 source tb/tests/lib.sh
-source scripts/edit.sh
 root=$PWD
-
-# For the solutions.
-run() { warpstep run --quiet --config my.cfg --stats stats.json "$@"; }
-fill() { sed -i "s/^$1 =.*/$1 = $2/" answers.txt; }
-number_after() { grep -oE "$1 [0-9]+" "$2" | grep -oE '[0-9]+$'; }
+source tb/tests/labs/helpers.sh
 
 # start_lab LAB SEED: into "$tmp/my lab".
 start_lab() {

@@ -12,7 +12,7 @@ anchors_of() { sed -n 's/^#\+ //p' "$1" | tr '[:upper:] ' '[:lower:]-' | tr -cd 
 
 every_link_has_its_target() {
   local page link file
-  for page in README.md docs/*.md; do
+  for page in README.md docs/*.md docs/*/*.md; do
     for link in $(links_of "$page"); do
       file=$(dirname "$page")/${link%%#*}
       [[ $link != '#'* ]] || file=$page
@@ -26,6 +26,9 @@ every_link_has_its_target() {
 the_readme_lists_every_page() {
   local page
   for page in docs/*.md; do grep -qF "($page" README.md || fail "README.md does not list $page"; done
+  for page in docs/*/[!R]*.md; do
+    grep -qF "(${page##*/}" "${page%/*}/README.md" || fail "${page%/*}/README.md does not list $page"
+  done
 }
 
 check every_link_has_its_target

@@ -9,7 +9,7 @@ hide_tools() {
   mkdir -p "$tree" "$tmp/bin"
   cp -r --parents scripts rtl tb/rtl "$tree"
   for name in bash cat chmod cksum cp cut dirname find flock grep head ln make mkdir mktemp mv nproc \
-    realpath rm sed sha256sum sleep sort tail touch tr wc xargs; do
+    realpath rm sed sha256sum sleep sort tail touch tr truncate wc xargs; do
     ln -s "$(command -v "$name")" "$tmp/bin"
   done
   export PATH=$tmp/bin WARPSTEP_CACHE=$tmp/cache
@@ -79,6 +79,11 @@ the_rtl_is_built_once_for_its_content() {
   echo "// an edit" >>"$tree/rtl/pkg/ws_assert.svh"
   expect_status 0 verilate b
   expect_equal builds "$(wc -l <"$tmp/verilator.calls")" 3
+
+  truncate -s 3M "$tmp/the cache/old.so"
+  touch -d '1 hour ago' "$tmp/the cache/old.so"
+  WARPSTEP_CACHE_MIB=4 expect_status 0 verilate c
+  [[ -e $(<"$tmp/out") && ! -e "$tmp/the cache/old.so" ]]
 }
 
 the_runner_counts_crashes_hangs_and_silence_as_failures() {

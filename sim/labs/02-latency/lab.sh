@@ -10,7 +10,7 @@ checks=(
 
 start() {
   give chain.wsa kernel.cu main.c ../host.h
-  printf '%s\n' "format = 1" "partitions = 1" "warps = 16" "fp32_depth = $(draw depth 5 11)" >my.cfg
+  printf '%s\n' "format = 1" "partitions = 1" "warps = 16" "scheduler = rr" "fp32_depth = $(draw depth 5 11)" >my.cfg
   task "Make kernel.cu take at most 3 cycles for each of its 4096 FFMAs, on my.cfg."
   ask latency "On my.cfg, the cycles from the dispatch of one FFMA of chain.wsa to that of the next, with one warp."
   ask warps "The fewest warps with which chain.wsa has warp_instructions / cycles of 0.8 or more."

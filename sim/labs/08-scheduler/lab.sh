@@ -5,7 +5,7 @@ files=(rtl/partition/ws_policy.sv cmodel/partition/ws_policy.{c,h})
 checks=(
   'rule 45 The RTL keeps to your rule in every cycle of random programs'
   'twin 35 The C twin agrees with it in lockstep'
-  'size 20 It synthesizes, within 200 LUT4s'
+  'size 20 It synthesizes, within 400 LUT4s'
 )
 
 burst=$(draw burst 2 6)
@@ -24,4 +24,4 @@ start() {
 }
 
 check_rule() { judged_rtl "BURST=$burst" && random_programs warpstep rtl; }
-check_size() { needs rule && expect_luts ws_policy 200; }
+check_size() { needs rule && expect_luts ws_policy 400; }
