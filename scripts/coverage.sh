@@ -21,6 +21,11 @@ echo --coverage-line --coverage-toggle --coverage-user >"$out/sources/rtl/verila
 echo '$(B)/obj/cmodel/%.o: override CFLAGS += -O1 -g0 --coverage' >>"$out/sources/Makefile"
 build_tree LDFLAGS=--coverage
 keep_results_if_unchanged
+# One cover point needs a warp to be a single beat. A third SM has that, and counts nothing but the points.
+rm -rf "$out/points_only" && cp -r "$out/tree/rtl" "$out/points_only"
+echo --coverage-user >"$out/points_only/verilator.f"
+configs[quick]=tb/random/quick.cfg
+steps+=("fuzz quick 1..4 --sms 1 --rtl ../points_only")
 compgen -G "$out/results/*.passed" >/dev/null || find "$out/tree/build" -name '*.gcda' -delete
 run_clean
 

@@ -77,10 +77,10 @@ provide_tools() (
   "$home/scripts/setup.sh" cc zlib verilator nvcc yosys
   touch "$home"/build/tools/{cc,zlib,verilator,nvcc,yosys}.found
 
-  # The others need not be on a user's PATH.
+  # The others need not be on a user's PATH. ccache would find its own wrapper, and call it for ever.
   for tool in cc g++ verilator nvcc yosys yosys-abc; do
     path=$(type -P $tool) || continue
-    [[ ! -e $home/build/tools/bin/$tool && $path != @(/usr|)/bin/* ]] || continue
+    [[ ! -e $home/build/tools/bin/$tool && $path != @(/usr|)/bin/* && $(realpath "$path") != *ccache ]] || continue
     # shellcheck disable=SC2016
     printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$path" >"$home/build/tools/bin/$tool"
     chmod +x "$home/build/tools/bin/$tool"

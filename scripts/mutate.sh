@@ -37,7 +37,7 @@ in_c() {
 # Prints FILE:LINE for each place that Verilator refuses, in either SM.
 lint_errors() {
   local name sum
-  sum=$(cat "$out"/sources/rtl/*/* tb/signoff/wide.cfg | cksum)
+  sum=$(cat "$out"/sources/rtl/*/*.sv* tb/signoff/wide.cfg | cksum)
   [[ $(cat "$out/linted" 2>/dev/null) != "$sum" ]] || return 0
   for name in "${!configs[@]}"; do
     build/bin/warpstep config "${configs[$name]}" --package >"$out/sources/rtl/pkg/ws_config_pkg.sv"

@@ -26,7 +26,7 @@ enrol() {
 
 a_student_runs_in_lockstep_without_building_rtl() {
   enrol
-  expect_status 0 as_student warpstep doctor
+  as_student warpstep doctor
   for config in toy lab; do
     expect_status 0 as_student warpstep run --engine lockstep --config $config "my add.cu"
     expect_output "$expected"

@@ -5,8 +5,8 @@ source tb/tests/lib.sh
 export PKG_CONFIG_PATH=$PWD/build/lib/pkgconfig
 examples=$PWD/sim/examples/library
 
-# run_comment FILE: the commands that are indented in its comments.
-run_comment() { sed -n 's|^//   ||p' "$1" | bash -e; }
+# run_comment FILE: the commands in its comments.
+run_comment() { sed -n 's|^//   $ ||p' "$1" | bash -e; }
 
 the_sm_is_stepped_and_its_probes_read() {
   cp "$examples"/* "$tmp" && cd "$tmp"

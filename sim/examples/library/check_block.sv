@@ -1,7 +1,7 @@
 // Checks my_arbiter against the twin of ws_round_robin, in every cycle, through the DPI.
 //
-//   verilator --binary check_block.sv my_arbiter.sv -LDFLAGS "$(pkg-config --libs libwarpstep)"
-//   obj_dir/Vcheck_block
+//   $ verilator --binary check_block.sv my_arbiter.sv -LDFLAGS "$(pkg-config --libs libwarpstep)"
+//   $ obj_dir/Vcheck_block
 module check_block;
   import "DPI-C" function string warpstep_error();
   import "DPI-C" function chandle warpstep_twin_open(string block, string preset, string settings);

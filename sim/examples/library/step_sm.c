@@ -1,6 +1,6 @@
 // Steps an SM through scale.wsa, and prints what its integer and FP32 units produce in each cycle.
 //
-//   cc step_sm.c $(pkg-config --cflags --libs libwarpstep) -o step_sm && ./step_sm scale.wsa
+//   $ cc step_sm.c $(pkg-config --cflags --libs libwarpstep) -o step_sm && ./step_sm scale.wsa
 #include <inttypes.h>
 #include <libwarpstep.h>
 #include <stdio.h>
