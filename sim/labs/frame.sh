@@ -80,7 +80,7 @@ seconds=300
 source "$root/scripts/edit.sh"
 source "$root/sim/labs/measure.sh"
 source "$root/sim/labs/build.sh"
-# shellcheck disable=SC1090
+# shellcheck source=/dev/null
 source "$here/lab.sh"
 
 case $action in

@@ -16,9 +16,10 @@ solve() { source "$root/tb/tests/labs/$1.sh"; }
 
 # expect_score SCORE [OPTION...]
 expect_score() {
-  warpstep lab check "${@:2}" >"$tmp/out" && set -- "$1" 0 || set -- "$1" $?
+  local status=0
+  warpstep lab check "${@:2}" >"$tmp/out" || status=$?
   [[ $(jq .score results/results.json) == "$1" ]] || fail "the score is not $1:" "$(<"$tmp/out")"
-  expect_equal "the status" "$2" $(($1 < 100))
+  expect_equal "the status" "$status" $(($1 < 100))
 }
 
 the_starter_fails_and_the_solution_passes() {

@@ -48,7 +48,8 @@ on_a_small_disk() {
 a_full_disk_is_named_and_spoils_nothing() {
   mkdir "$tmp/disk"
   export -f on_a_small_disk run_host expect_status expect_in expect_err expect_out fail
-  WARPSTEP_CACHE=$tmp/disk tmp=$tmp unshare --map-root-user --mount bash -c on_a_small_disk
+  export tmp WARPSTEP_CACHE=$tmp/disk
+  unshare --map-root-user --mount bash -c on_a_small_disk
 }
 
 check old_files_go_when_it_is_over_its_size

@@ -6,7 +6,7 @@ c_is_formatted() { scripts/sources.sh c h cpp | xargs clang-format --dry-run --W
 
 c_is_tidy() {
   scripts/sources.sh c | xargs -P "$(nproc)" -n 8 bash -o pipefail -c \
-    'clang-tidy --quiet "$@" -- -std=c11 -D_GNU_SOURCE -I. -Isim/library -Isim/runtime/include -isystem build/tools/include 2>&1 |
+    'clang-tidy --quiet "$@" -- -std=c11 -D_GNU_SOURCE -I. -Isim/labs -Isim/library -Isim/runtime/include -isystem build/tools/include 2>&1 |
        sed "/ generated\.$/d"' clang-tidy
 }
 

@@ -9,13 +9,13 @@
 #include "sim/compiler/analysis/uses.h"
 #include "sim/compiler/codegen/allocate.h"
 #include "sim/compiler/codegen/convention.h"
-#include "sim/compiler/codegen/occupancy.h"
+#include "sim/compiler/codegen/taken.h"
 
 typedef struct {
   ws_allocation_t *a;
   ws_readers_t readers;
   WS_VECTOR(ws_bundle_t *) queue;
-  ws_occupancy_t occupancy;
+  ws_taken_t taken;
   uint32_t limit;
   uint32_t paid_for; // registers below this are in use anyway
 } assigner_t;
@@ -31,7 +31,7 @@ static void take(assigner_t *s, ws_bundle_t *bundle, uint32_t reg) {
     ws_reg_set_add(&set, reg + word);
     const ws_range_t *range = &bundle->words[word];
     for (uint32_t i = 0; i < range->count; i++)
-      ws_occupy(&s->occupancy, range->at[i].start, range->at[i].end, &set);
+      ws_mark_taken(&s->taken, range->at[i].start, range->at[i].end, &set);
   }
   uint32_t step = s->a->pass->function->is_kernel ? WS_REG_GRANULE : 1;
   s->paid_for = ws_greatest(s->paid_for, ws_round_up(reg + bundle->size, step));
@@ -40,16 +40,16 @@ static void take(assigner_t *s, ws_bundle_t *bundle, uint32_t reg) {
 // Starts afresh, with the stack pointer, what calls overwrite, and the fixed registers.
 static void begin(assigner_t *s) {
   ws_allocation_t *a = s->a;
-  s->occupancy = ws_new_occupancy(a->pass->scratch, a->positions);
+  s->taken = ws_new_taken(a->pass->scratch, a->positions);
   s->paid_for = 0;
   if (!a->predicates && a->pass->needs_stack_pointer)
-    ws_occupy(&s->occupancy, 0, a->positions, &(ws_reg_set_t){{1u << WS_STACK_POINTER}});
+    ws_mark_taken(&s->taken, 0, a->positions, &(ws_reg_set_t){{1u << WS_STACK_POINTER}});
   WS_FOR_BLOCKS (block, a->pass->function) {
     WS_FOR_INSNS (insn, block) {
       if (insn->op != WS_IR_CALL) continue;
       ws_call_effects_t effects = ws_call_effects(insn);
       ws_reg_set_t lost = {{a->predicates ? effects.predicates : effects.registers}};
-      ws_occupy(&s->occupancy, ws_read_position(insn), ws_read_position(insn) + 1, &lost);
+      ws_mark_taken(&s->taken, ws_read_position(insn), ws_read_position(insn) + 1, &lost);
     }
   }
   for (uint32_t reg = 0; reg < a->count; reg++) {
@@ -70,7 +70,7 @@ static taken_t find_taken(const assigner_t *s, const ws_bundle_t *bundle) {
   for (uint32_t word = 0; word < bundle->size; word++) {
     const ws_range_t *range = &bundle->words[word];
     for (uint32_t i = 0; i < range->count; i++)
-      ws_add_occupied(&s->occupancy, range->at[i].start, range->at[i].end, &taken.words[word]);
+      ws_add_taken(&s->taken, range->at[i].start, range->at[i].end, &taken.words[word]);
   }
   return taken;
 }

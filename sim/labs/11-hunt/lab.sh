@@ -11,7 +11,8 @@ family=$(pick family carry equality lookup fill product) bit=$(draw bit 9 28) ot
 
 # Each bug shows only for some values, so the workout runs for a while before it meets one.
 plant() {
-  local file=my_rtl/exec/ws_int.sv rare="a[$((bit - 8))+:7] == 7'd$(draw rare 1 126)"
+  local file=my_rtl/exec/ws_int.sv rare
+  rare="a[$((bit - 8))+:7] == 7'd$(draw rare 1 126)"
   case $family in
     carry) replace_once $file "p.value = sum[63:0];" \
       "p.value = sum[63:0] ^ 64'(&(a[$((bit - 8))+:8] ^ b[$((bit - 8))+:8]) && a[$((bit - 9))] && b[$((bit - 9))]) << $bit;" ;;

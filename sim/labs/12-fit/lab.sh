@@ -12,7 +12,7 @@ budget=$((41000 + 250 * $(draw budget 0 4)))
 
 start() {
   give job.cu
-  printf '%s\n' "format = 1" "base = toy" >my.cfg
+  printf '%s\n' "format = 1" "base = mini" >my.cfg
   task "Make my.cfg fit $budget LUT4s of an ECP5-85F at 50 MHz, with the board's shell." \
     "It must keep 8 warps, and run job.cu within 110% of toy's cycles."
 }

@@ -1,3 +1,3 @@
-# shellcheck shell=bash disable=SC2154
-# The job has no f16 and no matrix instruction, and needs few registers and little memory.
-printf '%s\n' "tensor_dots = 0" "half_lanes = 0" "blocks = 2" "miss_entries = 16" "store_entries = 4" >>my.cfg
+# shellcheck shell=bash
+# What mini lacks for this job is toy's second lanes, a collector entry, and room for misses.
+printf '%s\n' "int_lanes = 2" "fp32_lanes = 2" "collector_entries = 3" "miss_entries = 64" >>my.cfg

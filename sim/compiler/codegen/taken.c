@@ -1,6 +1,6 @@
 // A stretch of positions is a few whole nodes on each level. Any other node that overlaps it holds
 // its first or its last position.
-#include "sim/compiler/codegen/occupancy.h"
+#include "sim/compiler/codegen/taken.h"
 
 enum { LEVEL_BITS = 3, CHILDREN = 1 << LEVEL_BITS };
 
@@ -9,8 +9,8 @@ static void unite(ws_reg_set_t *into, const ws_reg_set_t *other) {
     into->bits[i] |= other->bits[i];
 }
 
-ws_occupancy_t ws_new_occupancy(ws_arena_t *arena, uint32_t positions) {
-  ws_occupancy_t o = {0};
+ws_taken_t ws_new_taken(ws_arena_t *arena, uint32_t positions) {
+  ws_taken_t o = {0};
   for (uint32_t last = positions; last; last >>= LEVEL_BITS, o.levels++) {
     o.throughout[o.levels] = WS_NEW(arena, ws_reg_set_t, last + 1);
     o.somewhere[o.levels] = o.levels ? WS_NEW(arena, ws_reg_set_t, last + 1) : o.throughout[0];
@@ -34,7 +34,7 @@ static bool next_node(cover_t *c) {
   return true;
 }
 
-void ws_occupy(ws_occupancy_t *o, uint32_t start, uint32_t end, const ws_reg_set_t *regs) {
+void ws_mark_taken(ws_taken_t *o, uint32_t start, uint32_t end, const ws_reg_set_t *regs) {
   for (cover_t c = {.start = start, .end = end}; next_node(&c);) {
     unite(&o->throughout[c.level][c.node], regs);
     unite(&o->somewhere[c.level][c.node], regs);
@@ -45,7 +45,7 @@ void ws_occupy(ws_occupancy_t *o, uint32_t start, uint32_t end, const ws_reg_set
   }
 }
 
-void ws_add_occupied(const ws_occupancy_t *o, uint32_t start, uint32_t end, ws_reg_set_t *regs) {
+void ws_add_taken(const ws_taken_t *o, uint32_t start, uint32_t end, ws_reg_set_t *regs) {
   for (cover_t c = {.start = start, .end = end}; next_node(&c);)
     unite(regs, &o->somewhere[c.level][c.node]);
   for (uint32_t level = 1; level < o->levels; level++) {
