@@ -14,7 +14,11 @@
 #include "tb/loader.h"
 #include "tb/tests/support/trial.h"
 
-enum { DATA_WORDS = 16384, MOST_PLACES = 2 };
+enum { DATA_WORDS = 16384, MOST_PLACES = 4 };
+
+// Addresses that rise, whatever their width, and between them take each bit both ways.
+static const uint64_t patterns[MOST_PLACES] = {0x5555555000, 0xaaaaaaa000, 0xd5dd555000,
+                                               0xeeeeeee000};
 
 // r0 is the thread's index, and r2 points to the data.
 #define KERNEL                                                                                     \
@@ -139,8 +143,7 @@ static void run_every_warp(rig_t *rig) {
   const ws_config_t *c = &rig->trial.config;
   ws_call_t call = {.grid_dim = {1, 1, 1},
                     .block_dim = {c->partitions * c->warps * WS_WARP_SIZE, 1, 1}};
-  const uint64_t patterns[MOST_PLACES] = {0x5555555000, 0xaaaaaaa000};
-  for (uint32_t i = 0; i < MOST_PLACES; i++) {
+  for (uint32_t i = 0; i < 3; i++) {
     place(rig, text, patterns[i]);
     launch(rig, i, call);
   }
@@ -175,8 +178,8 @@ static void indices_run_along_each_axis(void **state) {
 
 // ---- Room that is in pieces ----
 
-// A short block and then a long one cut the registers, or the shared memory, in two. The third
-// needs more than either piece, and so waits in the SM for the long one.
+// Two blocks leave the registers, or the shared memory, in pieces that are too small for the third.
+// The distributor sees room enough, so the third waits in the SM.
 static void a_block_waits_for_room_in_one_piece(void **state) {
   rig_t *rig = open_rig(*state, WS_ENGINE_LOCKSTEP, 1);
   const ws_config_t *c = &rig->trial.config;
@@ -186,15 +189,15 @@ static void a_block_waits_for_room_in_one_piece(void **state) {
         "again: IADD3 r0, r0, -1, rz; ISETP.NE p0, r0, 0; @p0 BRA again; EXIT",
         0);
   for (int shared = 0; shared < 2; shared++) {
-    const uint32_t registers[] = {c->registers / 8, 16, c->registers / 4 - 16};
+    const uint32_t registers[] = {16, c->registers / 8 + 16, c->registers / 4 - 16};
     const uint32_t kib[] = {c->shared_kib / 3, 1, c->shared_kib * 3 / 4};
     ws_launch_t launches[3];
     for (uint32_t i = 0; i < 3; i++) {
-      uint32_t warps = c->partitions * (i == 2 ? 4 : 1);
+      uint32_t warps = c->partitions * (i == 2 ? 3 : 1);
       ws_call_t call = {.grid_dim = {1, 1, 1},
                         .block_dim = {warps * WS_WARP_SIZE, 1, 1},
                         .dynamic_shared = shared ? kib[i] * 1024 : 0};
-      prepare(rig, i == 1, call, &launches[i]);
+      prepare(rig, i == 1 || (i == 0 && !shared), call, &launches[i]);
       launches[i].carveout = (ws_carveout_t){true, 100};
       if (!shared) launches[i].registers = registers[i];
       ws_device_submit(rig->device, &launches[i]);
@@ -219,7 +222,7 @@ static void run_largest_cluster(rig_t *rig) {
                "late: LDG r6, [r2+4096]; LDG r6, [r2+8192]; LDG r6, [r2+12288]; EXIT",
         0);
   launch(rig, 0,
-         (ws_call_t){.grid_dim = {32, 1, 1}, .block_dim = {64, 1, 1}, .cluster_dim = {16, 1, 1}});
+         (ws_call_t){.grid_dim = {32, 1, 1}, .block_dim = {256, 1, 1}, .cluster_dim = {16, 1, 1}});
 }
 
 static void a_cluster_has_sixteen_blocks(void **state) {
@@ -246,16 +249,19 @@ static void a_block_ends_under_its_peers_loads(void **state) {
 static void an_absent_unit_faults(void **state) {
   static const char *const absent[] = {"DADD r4, r4, r4", "BAR.CLUSTER", "BULK.COMMIT",
                                        "TMMA.1688 r8, r8, r8, r8"};
-  for (size_t i = 0; i < WS_COUNT_OF(absent); i++) {
-    rig_t *rig = open_rig(*state, WS_ENGINE_LOCKSTEP, 1);
+  rig_t *rig = open_rig(*state, WS_ENGINE_LOCKSTEP, 1);
+  for (uint32_t i = 0; i < WS_COUNT_OF(absent); i++) {
     char *text = ws_format(KERNEL "%s; EXIT", absent[i]);
-    place(rig, text, 0);
+    place(rig, text, patterns[i]);
     ws_call_t call = {.grid_dim = {1, 1, 1}, .block_dim = {128, 1, 1}};
-    assert_int_equal(try_launch(rig, 0, call), WS_FAILURE_FAULT);
+    assert_int_equal(try_launch(rig, i, call), WS_FAILURE_FAULT);
     assert_int_equal(rig->trial.failure.fault, WS_FAULT_INSTRUCTION);
+    assert_int_equal(rig->trial.failure.pc, rig->loaded[i].code + 2 * WS_INSN_BYTES);
     free(text);
-    close_rig(rig);
   }
+  assert_int_equal(try_launch(rig, 0, (ws_call_t){.grid_dim = {1, 1, 1}, .block_dim = {1, 1, 1}}),
+                   WS_FAILURE_FAULT);
+  close_rig(rig);
 }
 
 #define ON(config, test)                                                                           \
