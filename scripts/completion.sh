@@ -27,7 +27,7 @@ _warpstep_words() {
 
 _warpstep() {
   # shellcheck disable=SC2207 # the words have no blanks
-  COMPREPLY=($(compgen -W "$(_warpstep_words "${1/#\~/$HOME}" 2>/dev/null)" -- "${COMP_WORDS[COMP_CWORD]}"))
+  COMPREPLY=($(compgen -W "$(_warpstep_words "${1/#\~/$HOME}" 2>/dev/null)" -- "${COMP_WORDS[COMP_CWORD]}" || true))
   [[ ${COMPREPLY[0]:-} != *= ]] || compopt -o nospace 2>/dev/null || true
 }
 

@@ -131,6 +131,15 @@ wrap() {
   chmod +x "$tools/bin/$1"
 }
 
+# Verilator's own launcher fails where its path has a space, so there this does the same.
+wrap_verilator() {
+  wrap verilator
+  [[ $prefix == *[[:space:]]* ]] || return 0
+  wrap verilator verilator_bin
+  printf '%s\n' "ulimit -s unlimited 2>/dev/null" "export VERILATOR_ROOT=$(printf %q "$prefix/share/verilator")" |
+    sed -i '1r /dev/stdin' "$tools/bin/verilator"
+}
+
 # library NAME HEADER...
 library() {
   local header
@@ -141,6 +150,7 @@ library() {
 expose() {
   case $1 in
     cc) wrap cc gcc && wrap gcc && wrap g++ && wrap ar && wrap nm && wrap gcov ;;
+    verilator) wrap_verilator ;;
     yosys) wrap yosys && wrap yosys-abc ;;
     cmocka) library cmocka cmocka.h ;;
     mpfr) library mpfr mpfr.h && library gmp gmp.h ;;
