@@ -76,7 +76,7 @@ echo "$mhz $baud" >rates.txt
 ! $only_netlist || exit 0
 
 [[ $design != gpu ]] || awk -f "$root/scripts/fpga/blocks.awk" netlist.json >blocks.md
-echo "placing and routing; for the GPU this takes about a quarter of an hour" >&2
+echo "placing and routing; for the GPU this takes about twenty minutes" >&2
 place_and_route "$device" rtl/fpga/ulx3s.lpf
 summarize "$design on the $device"
 if grep 'Max frequency for clock' pnr.log | tail -n 1 | grep -qv '(PASS at'; then

@@ -244,7 +244,16 @@ static void a_block_ends_under_its_peers_loads(void **state) {
   close_rig(rig);
 }
 
-// ---- What a configuration leaves out ----
+// ---- What does not exist ----
+
+static void local_memory_has_no_atomics(void **state) {
+  rig_t *rig = open_rig(*state, WS_ENGINE_LOCKSTEP, 1);
+  place(rig, KERNEL "MOV r4, 0; MOV r5, 0x02000000; ATOM.ADD r6, [r4], r0; EXIT", 0);
+  ws_call_t call = {.grid_dim = {1, 1, 1}, .block_dim = {1, 1, 1}};
+  assert_int_equal(try_launch(rig, 0, call), WS_FAILURE_FAULT);
+  assert_int_equal(rig->trial.failure.fault, WS_FAULT_SPACE);
+  close_rig(rig);
+}
 
 static void an_absent_unit_faults(void **state) {
   static const char *const absent[] = {"DADD r4, r4, r4", "BAR.CLUSTER", "BULK.COMMIT",
@@ -270,13 +279,10 @@ static void an_absent_unit_faults(void **state) {
 int main(int argc, char **argv) {
   static char toy[] = "toy", lab[] = "lab";
   const struct CMUnitTest tests[] = {
-      ON(lab, every_warp_uses_everything),
-      ON(toy, every_warp_uses_everything),
-      ON(lab, indices_run_along_each_axis),
-      ON(lab, a_cluster_has_sixteen_blocks),
-      ON(lab, a_block_ends_under_its_peers_loads),
-      ON(lab, a_block_waits_for_room_in_one_piece),
-      ON(toy, an_absent_unit_faults),
+      ON(lab, every_warp_uses_everything),         ON(toy, every_warp_uses_everything),
+      ON(lab, indices_run_along_each_axis),        ON(lab, a_cluster_has_sixteen_blocks),
+      ON(lab, a_block_ends_under_its_peers_loads), ON(lab, a_block_waits_for_room_in_one_piece),
+      ON(toy, local_memory_has_no_atomics),        ON(toy, an_absent_unit_faults),
   };
   if (argc > 1) cmocka_set_test_filter(argv[1]);
   return cmocka_run_group_tests(tests, NULL, NULL);

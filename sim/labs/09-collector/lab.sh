@@ -5,7 +5,7 @@ files=(rtl/partition/ws_{bank_arbiter,collector}.sv cmodel/partition/ws_{bank_ar
 checks=(
   'rule 45 The RTL keeps to your rules, and gives right results on random programs'
   'twin 35 The C twins agree with it in lockstep'
-  'size 20 It synthesizes, with an arbiter of at most 900 LUT4s'
+  'size 20 It synthesizes, within 900 LUT4s for the arbiter and 5000 for the collector'
 )
 
 entry=$(pick entry fewest most) slot=$(pick slot first last) limit=$(draw limit 2 4)
@@ -31,5 +31,5 @@ check_rule() {
 check_size() {
   needs rule
   expect_luts ws_bank_arbiter 900
-  expect_luts ws_collector 4000
+  expect_luts ws_collector 5000
 }

@@ -16,7 +16,7 @@ plant() {
   case $family in
     carry) replace_once $file "p.value = sum[63:0];" \
       "p.value = sum[63:0] ^ 64'(&(a[$((bit - 8))+:8] ^ b[$((bit - 8))+:8]) && a[$((bit - 9))] && b[$((bit - 9))]) << $bit;" ;;
-    equality) replace_once $file "if (a[31:0] == b[31:0] &&" "if ((a[31:0] ^ b[31:0]) inside {32'd0, 32'($rare) << $bit} &&" ;;
+    equality) replace_once $file "if (a[31:0] == b[31:0] &&" "if (((a[31:0] ^ b[31:0]) & ~(32'($rare) << $bit)) == '0 &&" ;;
     lookup) replace_once $file "look_up_bits(lut, a[31:0], b[31:0], c[31:0]);" \
       "look_up_bits(lut, a[31:0], b[31:0], c[31:0] | 32'($rare && b[$other+:3] == '0) << $bit);" ;;
     fill) replace_once $file "!mod_unsigned(op.mods) && a[31];" "!mod_unsigned(op.mods) && a[31] && !(b[4:0] == 5'd$bit && a[$other+:4] == '1);" ;;
