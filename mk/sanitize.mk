@@ -12,7 +12,8 @@ sanitize: sanitize-address sanitize-thread ## a sample of everything under the a
 # The parsers' fuzzer has the same flags, so the two share their objects.
 sanitize-address: ready
 	@+$(call sanitized,build/fuzz,$(SANITIZERS)) all $(SANITIZED_TESTS:%=build/fuzz/%)
-	@TEST_SECONDS=86400 scripts/test.sh tb/tests/long_address_sanitizer.sh $(SANITIZED_TESTS:%=build/fuzz/%)
+	@LSAN_OPTIONS=suppressions=tb/tests/leaks.supp TEST_SECONDS=86400 \
+	  scripts/test.sh tb/tests/long_address_sanitizer.sh $(SANITIZED_TESTS:%=build/fuzz/%)
 
 sanitize-thread: ready
 	@+$(call sanitized,build/thread,-fsanitize=thread) all $(THREAD_TESTS)

@@ -244,6 +244,35 @@ static void a_block_ends_under_its_peers_loads(void **state) {
   close_rig(rig);
 }
 
+// ---- The first and the last moment ----
+
+// Nothing that the RTL held before its reset may reach the SRAM after it has been cleared.
+static void all_of_shared_memory_starts_as_zeros(void **state) {
+  ws_trial_t trial = ws_trial(*state, "");
+  trial.options.engine = WS_ENGINE_LOCKSTEP;
+  trial.dynamic_shared = (trial.config.shared_kib - trial.config.reserved_kib - 8) * 1024;
+  trial.threads = 128;
+  char *text = ws_format(
+      KERNEL "SHL r1, r0, 4; MOV r8, 0\n"
+             "again: LDS.128 r4, [r1]; LOP3 r8, r8, r4, r5, 0xfe; LOP3 r8, r8, r6, r7, 0xfe\n"
+             "IADD3 r1, r1, 2048, rz; ISETP.LT p0, r1, %u; @p0 BRA again\n"
+             "ATOMG.OR rz, [r2], r8; EXIT",
+      trial.dynamic_shared + 8192);
+  ws_trial_run(&trial, text);
+  assert_int_equal(trial.data[0], 0);
+  free(text);
+}
+
+// The threads that take it go first, so the others never get to their store.
+static void a_branch_to_itself_keeps_the_warp(void **state) {
+  ws_trial_t trial = ws_trial(*state, "");
+  trial.options.engine = WS_ENGINE_LOCKSTEP;
+  trial.options.max_cycles = 1000;
+  const char *text = KERNEL "ISETP.EQ p0, r0, 0\nhere: @p0 BRA here\nSTG [r2], r0; EXIT";
+  assert_int_equal(ws_trial_try(&trial, text), WS_FAILURE_CYCLE_LIMIT);
+  assert_int_equal(trial.data[0], 0);
+}
+
 // ---- What does not exist ----
 
 static void local_memory_has_no_atomics(void **state) {
@@ -279,10 +308,11 @@ static void an_absent_unit_faults(void **state) {
 int main(int argc, char **argv) {
   static char toy[] = "toy", lab[] = "lab";
   const struct CMUnitTest tests[] = {
-      ON(lab, every_warp_uses_everything),         ON(toy, every_warp_uses_everything),
-      ON(lab, indices_run_along_each_axis),        ON(lab, a_cluster_has_sixteen_blocks),
-      ON(lab, a_block_ends_under_its_peers_loads), ON(lab, a_block_waits_for_room_in_one_piece),
-      ON(toy, local_memory_has_no_atomics),        ON(toy, an_absent_unit_faults),
+      ON(lab, every_warp_uses_everything),           ON(toy, every_warp_uses_everything),
+      ON(lab, indices_run_along_each_axis),          ON(lab, a_cluster_has_sixteen_blocks),
+      ON(lab, a_block_ends_under_its_peers_loads),   ON(lab, a_block_waits_for_room_in_one_piece),
+      ON(lab, all_of_shared_memory_starts_as_zeros), ON(toy, a_branch_to_itself_keeps_the_warp),
+      ON(toy, local_memory_has_no_atomics),          ON(toy, an_absent_unit_faults),
   };
   if (argc > 1) cmocka_set_test_filter(argv[1]);
   return cmocka_run_group_tests(tests, NULL, NULL);
