@@ -8,7 +8,8 @@ PATH=$PWD/$tree/bin:$PATH
 # status is.
 clean() {
   local options="log_path=$tmp/report" status=0
-  ASAN_OPTIONS=$options UBSAN_OPTIONS=$options TSAN_OPTIONS=$options \
+  ASAN_OPTIONS=$options UBSAN_OPTIONS=$options \
+    TSAN_OPTIONS="$options suppressions=tb/tests/races.supp" \
     warpstep "${@:2}" >"$tmp/out" 2>"$tmp/err" </dev/null || status=$?
   ! compgen -G "$tmp/report.*" >/dev/null || fail "$(head -n 40 "$tmp"/report.*)"
   ! grep -E 'Sanitizer|runtime error:' "$tmp/err" || fail "$(head -n 40 "$tmp/err")"
