@@ -244,6 +244,39 @@ static void a_block_ends_under_its_peers_loads(void **state) {
   close_rig(rig);
 }
 
+// ---- What must be forgotten, or ignored ----
+
+static void run_with_new_constants(rig_t *rig) {
+  place(rig, ".const word; .u32 1\n" KERNEL "MOV r1, 0x1000000; LDC r4, [r1]; STG [r2], r4; EXIT",
+        0);
+  for (uint32_t word = 7; word < 9; word++) {
+    ws_store_write(rig->trial.options.memory, rig->loaded[0].constants, &word, sizeof word);
+    launch(rig, 0, (ws_call_t){.grid_dim = {1, 1, 1}, .block_dim = {1, 1, 1}});
+  }
+}
+
+static void a_launch_forgets_the_last_constant(void **state) {
+  expect_what_func_gives(*state, 1, run_with_new_constants);
+}
+
+// func refuses such a word, so it runs the plain one.
+static void run_with_stray_modifier(rig_t *rig) {
+  ws_insn_t insn = ws_isa_blank(WS_OP_TMMA_1688);
+  insn.rd = insn.rs[0] = insn.rs[1] = 8;
+  insn.mods = WS_MOD_SET(BF16, rig->trial.options.engine != WS_ENGINE_FUNC);
+  ws_word_t word = ws_isa_encode(&insn);
+  char *text = ws_format(KERNEL "IMAD.WIDE r2, r0, 16, r2; LDG.128 r8, [r2]\n.insn %u, %u, %u, %u\n"
+                                "STG.128 [r2], r8; EXIT",
+                         word.w[0], word.w[1], word.w[2], word.w[3]);
+  place(rig, text, 0);
+  launch(rig, 0, (ws_call_t){.grid_dim = {1, 1, 1}, .block_dim = {32, 1, 1}});
+  free(text);
+}
+
+static void another_formats_modifier_is_ignored(void **state) {
+  expect_what_func_gives(*state, 1, run_with_stray_modifier);
+}
+
 // ---- The first and the last moment ----
 
 // Nothing that the RTL held before its reset may reach the SRAM after it has been cleared.
@@ -312,6 +345,7 @@ int main(int argc, char **argv) {
       ON(lab, indices_run_along_each_axis),          ON(lab, a_cluster_has_sixteen_blocks),
       ON(lab, a_block_ends_under_its_peers_loads),   ON(lab, a_block_waits_for_room_in_one_piece),
       ON(lab, all_of_shared_memory_starts_as_zeros), ON(toy, a_branch_to_itself_keeps_the_warp),
+      ON(toy, a_launch_forgets_the_last_constant),   ON(lab, another_formats_modifier_is_ignored),
       ON(toy, local_memory_has_no_atomics),          ON(toy, an_absent_unit_faults),
   };
   if (argc > 1) cmocka_set_test_filter(argv[1]);
