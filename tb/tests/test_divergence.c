@@ -104,12 +104,26 @@ static void masks_that_never_match_are_a_deadlock(void **state) {
   assert_int_equal(ws_trial_try(&trial, kernel), WS_FAILURE_DEADLOCK);
 }
 
+// Warp 2 arrives and ends at once. Warp 1 must still wait for warp 0's word.
+static void a_cluster_barrier_forgets_a_warp_that_arrives_and_ends(void **state) {
+  (void)state;
+  ws_trial_t trial = ws_trial("lab", "");
+  trial.options.engine = WS_ENGINE_LOCKSTEP;
+  trial.threads = 96;
+  ws_trial_run(&trial, KERNEL "ISETP.GE p0, r0, 32; ISETP.GE p1, r0, 64; @p0 BRA arrive\n"
+                              "LDG r4, [r2]; IADD3 r4, r4, 7, rz; STS [lock], r4\n"
+                              "arrive: BAR.CLUSTER.ARRIVE; @p1 EXIT; BAR.CLUSTER\n"
+                              "LDS r4, [lock]; STG [r2], r4; EXIT");
+  assert_int_equal(trial.data[32], 7);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(nested_paths_and_loops_reconverge),
       cmocka_unit_test(a_barrier_does_not_wait_for_threads_that_exit),
       cmocka_unit_test(warpsync_matches_by_mask),
       cmocka_unit_test(a_block_barrier_gathers_paths_and_forgets_ended_warps),
+      cmocka_unit_test(a_cluster_barrier_forgets_a_warp_that_arrives_and_ends),
       cmocka_unit_test(a_lock_inside_a_warp_makes_progress),
       cmocka_unit_test(without_yielding_it_hangs),
       cmocka_unit_test(masks_that_never_match_are_a_deadlock),
