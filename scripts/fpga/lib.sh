@@ -71,7 +71,7 @@ enter_output() {
 run_yosys() {
   command -v yosys >/dev/null || die "yosys is missing" "Run scripts/setup.sh yosys."
   yosys -p "$2" >"$1" 2>&1 && return
-  grep -E -A3 'error|ERROR' "$1" | head -n 40 >&2
+  grep -E -A3 -m10 'error|ERROR' "$1" >&2 || true
   echo "${0##*/}: Yosys failed on $top; its log is $out/$1" >&2
   exit 1
 }

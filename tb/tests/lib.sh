@@ -9,6 +9,7 @@
 #
 # Each check runs in a subshell, from the repository's root, and fails at its first failing command.
 # It has an empty folder of its own, $tmp. The file's status is 1 if any check failed.
+# A pipe fails if its reader leaves early, so give `grep -q` a file or a string, not a long pipe.
 # shellcheck shell=bash
 set -uo pipefail
 

@@ -7,7 +7,7 @@ generations=(tesla fermi kepler maxwell pascal volta turing ampere ada hopper bl
 # programs_for PRESET: small programs that use each of its units.
 programs_for() {
   echo core/reduce_tree core/matmul_tiled math/jacobi_f64
-  warpstep config "$1" | grep -q '^tensor_dots *= 0 ' || echo core/mma_single
+  grep -q '^tensor_dots *= 0 ' <<<"$(warpstep config "$1")" || echo core/mma_single
 }
 
 # each_generation COMMAND...: checks it with each preset's name as its last argument.
