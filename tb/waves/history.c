@@ -189,8 +189,6 @@ void ws_history_clear(ws_history_t *h) {
 }
 
 // ---- Replaying ----
-#define ws_sm_idle_cycles(m, c) 0 // TMP
-#define ws_sm_skip(m, c, n)       // TMP
 
 typedef struct {
   ws_twins_t sm;
