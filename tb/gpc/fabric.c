@@ -81,7 +81,7 @@ static void send_back(ws_fabric_t *fabric, ws_transaction_t *t, ws_way_back_e wa
 // A large chip has two halves. Each caches what its own SMs use, so only a miss has to cross.
 static void leave_l2(ws_fabric_t *fabric, ws_transaction_t *t, uint64_t now) {
   const ws_config_t *c = fabric->config;
-  bool far = t->missed && 2 * t->slice / ws_slice_count(c) != ws_gpc_of(c, t->sm) % 2;
+  bool far = t->awaited && 2 * t->slice / ws_slice_count(c) != ws_gpc_of(c, t->sm) % 2;
   send_back(fabric, t, far ? WS_FROM_FAR_DRAM : WS_FROM_L2,
             now + c->l2_latency + (far ? c->dram_far_latency : 0));
 }

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+// The widths of a line's fields.
+enum { ALL_SECTORS = (1 << WS_L2_SECTORS) - 1 };
+#define ANY_NUMBER (UINT64_MAX >> 8)
+
 void ws_l2_init(ws_l2_t *l2, const ws_config_t *c, ws_backing_t *backing, uint64_t *counters) {
   uint32_t slices = ws_slice_count(c);
   *l2 = (ws_l2_t){.config = c,
@@ -46,7 +50,7 @@ static ws_l2_line_t *find_way(const ws_l2_t *l2, uint32_t slice, uint64_t number
 }
 
 static void use(ws_l2_t *l2, ws_l2_line_t *line, uint64_t number) {
-  if (!holds(l2, line, number)) *line = (ws_l2_line_t){.number = number};
+  if (!holds(l2, line, number)) *line = (ws_l2_line_t){.number = number & ANY_NUMBER};
   line->used = ++l2->stamp;
 }
 
@@ -92,7 +96,7 @@ static void count_request(ws_l2_t *l2, const ws_transaction_t *t) {
   l2->counters[op == MEM_READ    ? WS_DEVICE_COUNTER_L2_READS
                : op == MEM_WRITE ? WS_DEVICE_COUNTER_L2_WRITES
                                  : WS_DEVICE_COUNTER_L2_ATOMICS]++;
-  l2->counters[WS_DEVICE_COUNTER_L2_MISSES] += t->missed;
+  l2->counters[WS_DEVICE_COUNTER_L2_MISSES] += t->awaited != NULL;
 }
 
 // The way for a request, once DRAM has room for what it may cause: a write-back and a fetch.
@@ -109,30 +113,34 @@ static ws_l2_line_t *claim_way(ws_l2_t *l2, const ws_transaction_t *t) {
   return line;
 }
 
+static ws_list_t *wait_list_of(ws_l2_t *l2, const ws_l2_line_t *line) {
+  return &l2->waiting[(uintptr_t)line / sizeof *line % WS_L2_WAIT_LISTS];
+}
+
 static void serve(ws_l2_t *l2, ws_transaction_t *t, ws_l2_line_t *line) {
   const mem_req_t *request = &t->request;
   uint32_t sector = sector_of(t);
-  if (request->op != MEM_READ) line->dirty |= (uint8_t)ws_bit(sector);
+  if (request->op != MEM_READ) line->dirty |= ws_bit(sector) & ALL_SECTORS;
   if (request->op == MEM_WRITE)
     line->known[sector] |= request->mask << request->address % WS_SECTOR_BYTES;
-  t->missed = request->op != MEM_WRITE && line->known[sector] != UINT32_MAX;
-  if (t->missed && !ws_has(line->fetching, sector)) {
+  t->awaited = request->op != MEM_WRITE && line->known[sector] != UINT32_MAX ? line : NULL;
+  if (t->awaited && !ws_has(line->fetching, sector)) {
     uint32_t sectors = sectors_to_fetch(l2, line, sector);
     ask_dram(l2, t->slice, line, sectors, true);
-    line->fetching |= (uint8_t)sectors;
+    line->fetching |= sectors & ALL_SECTORS;
   }
   count_request(l2, t);
   ws_backing_perform(l2->backing, t);
-  ws_list_add(t->missed ? &line->waiting : &l2->answered, t);
+  ws_list_add(t->awaited ? wait_list_of(l2, line) : &l2->answered, t);
 }
 
 static void fill(ws_l2_t *l2, ws_l2_line_t *line, uint32_t sectors) {
-  line->fetching &= (uint8_t)~sectors;
+  line->fetching &= ~sectors & ALL_SECTORS;
   for (uint32_t left = sectors; left; left &= left - 1) line->known[ws_lowest(left)] = UINT32_MAX;
-  ws_list_t waiting = line->waiting;
-  line->waiting = (ws_list_t){0};
+  ws_list_t *list = wait_list_of(l2, line), waiting = *list;
+  *list = (ws_list_t){0};
   for (ws_transaction_t *t; (t = ws_list_take(&waiting));)
-    ws_list_add(ws_has(sectors, sector_of(t)) ? &l2->answered : &line->waiting, t);
+    ws_list_add(t->awaited == line && ws_has(sectors, sector_of(t)) ? &l2->answered : list, t);
 }
 
 void ws_l2_add(ws_l2_t *l2, ws_transaction_t *t) {

@@ -10,13 +10,14 @@
 #include "tb/gpc/dram.h"
 
 enum { WS_L2_SECTORS = WS_L2_LINE_BYTES / WS_SECTOR_BYTES };
+enum { WS_L2_WAIT_LISTS = 1021 }; // a prime, so that lines spread evenly over them
 
-typedef struct {
-  uint64_t number;               // within the slice
-  uint64_t used;                 // a stamp, for evicting the least recently used
-  uint32_t known[WS_L2_SECTORS]; // a bit for each byte that was fetched or written
-  uint8_t dirty, fetching;       // a bit for each sector
-  ws_list_t waiting;             // for those that are being fetched
+// It is packed into 32 bytes, because an H100's L2 has 400,000.
+typedef struct ws_l2_line {
+  uint64_t number : 56;             // within the slice
+  uint64_t dirty : 4, fetching : 4; // a bit for each sector
+  uint64_t used;                    // a stamp, for evicting the least recently used
+  uint32_t known[WS_L2_SECTORS];    // a bit for each byte that was fetched or written
 } ws_l2_line_t;
 
 typedef struct {
@@ -35,7 +36,8 @@ typedef struct {
   ws_dram_t *channels;
   ws_set_t busy_slices, busy_channels;
   uint64_t channels_due;
-  ws_list_t answered; // for the crossbar to take
+  ws_list_t waiting[WS_L2_WAIT_LISTS]; // for sectors that are being fetched; lines share the lists
+  ws_list_t answered;                  // for the crossbar to take
 } ws_l2_t;
 
 void ws_l2_init(ws_l2_t *l2, const ws_config_t *config, ws_backing_t *backing, uint64_t *counters);

@@ -9,9 +9,9 @@ typedef struct ws_transaction {
   mem_req_t request; // once it is performed, `data` holds the answer
   uint32_t sm;
   uint32_t slice;
-  uint64_t line; // within the slice
-  bool missed;   // in L2
-  uint64_t due;  // when it may leave the list that it is in
+  uint64_t line;                    // within the slice
+  const struct ws_l2_line *awaited; // the line in L2 that lacked its sector, or NULL on a hit
+  uint64_t due;                     // when it may leave the list that it is in
 } ws_transaction_t;
 
 // First in, first out. All zero is the empty list.
