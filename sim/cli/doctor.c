@@ -76,6 +76,9 @@ int ws_command_doctor(char **words) {
       {"make", "building the RTL engine", NULL, 4, 99, true},
       {"yosys", "synthesis, and the labs that build", "yosys", 0.69, 99, false},
       {"gtkwave", "viewing waves", NULL, 0, 0, false},
+      {"nextpnr-ecp5", "`make fpga` and lab 12, which bring their own on Debian 12", NULL, 0, 0,
+       false},
+      {"ecppack", "the same", NULL, 0, 0, false},
       {"openFPGALoader", "`make flash`", NULL, 0, 0, false},
   };
   if (ws_only_help(words, "doctor", "Says which tools are missing, and how to get them.")) return 0;

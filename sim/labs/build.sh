@@ -33,10 +33,12 @@ cut_functions() {
 # What could end a simulation early, reach the host, or make synthesis see another design.
 refuse_tricks() {
   local file found allowed='[$](clog2|bits|size|countones|onehot0?|signed|unsigned|display)\b|`WS_[A-Z]+'
+  local uncomment='s#("([^"\\]|\\.)*")|//.*|/\*([^*]|\*+[^*/])*\*+/#\1#g'
   for file in "${files[@]}"; do
     [[ $file == *.sv ]] || continue
-    found=$(sed -E "s/$allowed//g; s/\`include \"rtl\/[a-z]+\/ws_[a-z]+\.svh\"//; s|//.*||" "$file" |
-      grep -noE -m1 '[$`][a-zA-Z_]+|DPI|\b(bind|force|verilator|translate_off)\b' || true)
+    found=$(grep -noiE -m1 '(translate|synthesis)_off|/[/*]\s*verilator\s+\w+_\w+' "$file" ||
+      sed -E "s/$allowed//g; s/\`include \"rtl\/[a-z]+\/ws_[a-z]+\.svh\"//; $uncomment" "$file" |
+      grep -noE -m1 '[$`][a-zA-Z_]+|DPI|\b(bind|force|verilator)\b' || true)
     [[ -z $found ]] || fail "$file:${found%%:*}: a lab's RTL may not use ${found#*:}"
   done
 }

@@ -25,7 +25,7 @@ fail() {
 # draw NAME LEAST MOST
 draw() {
   local sum
-  sum=$(sha256sum <<<"$lab/$1/$seed")
+  sum=$(sha256sum <<<"$lab/$1/${seed,,}")
   echo $(($2 + 16#${sum:0:12} % ($3 - $2 + 1)))
 }
 
@@ -71,6 +71,7 @@ prepare() {
   cd "$work/tree"
   for file in "${files[@]}"; do
     cp --parents "$file" ../given
+    [[ -e ../submission/$file ]] || continue
     cmp -s "../submission/$file" "$file" || cp "../submission/$file" "$file"
   done
   touch "$work/prepared"

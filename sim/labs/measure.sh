@@ -9,7 +9,7 @@ ask() { printf '# %s\n' "${@:2}" >>answers.txt && printf '%s = \n\n' "$1" >>answ
 # answer KEY: prints it as a decimal number. It may be written in hex, after 0x.
 answer() {
   local text
-  text=$(awk -F= -v key="$1" '{ sub(/#.*/, ""); gsub(/[ \t]/, ""); $0 = tolower($0) }
+  text=$(awk -F= -v key="$1" '{ sub(/#.*/, ""); gsub(/^[ \t]+|[ \t]+$/, ""); sub(/[ \t]*=[ \t]*/, "="); $0 = tolower($0) }
     $1 == key { value = $2 } END { print value }' answers.txt)
   [[ -n $text ]] || fail "answers.txt has no answer for $1."
   if [[ $text =~ ^0x[0-9a-f]{1,15}$ ]]; then

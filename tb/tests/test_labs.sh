@@ -80,6 +80,30 @@ a_bad_submission_scores_nothing_and_is_told_why() {
   expect_out "kernel.cu is missing, or is not a plain file"
 }
 
+a_missing_file_costs_only_its_own_points() {
+  start_lab 4 Ada
+  solve 04-memory
+  mv answers.txt Answers.TXT
+  expect_score 100 --seed aDA
+  rm Answers.TXT
+  expect_score 70
+  expect_out "answers.txt is missing"
+}
+
+# a_shortcut_earns_less LAB POINTS MESSAGE SED-SCRIPT: of the solution's kernel.cu.
+a_shortcut_earns_less() {
+  start_lab "$1" ada
+  solve "$1"
+  sed -i "$4" kernel.cu
+  expect_score "$2"
+  expect_out "$3"
+}
+
+lab_5_has_a_kernel_that_spills() {
+  expect_status 0 warpstep run --max-registers 16 sim/labs/05-occupancy/crowded.cu
+  expect_err "limited by spills"
+}
+
 a_submission_that_never_ends_is_stopped() {
   start_lab 2 ada
   mkfifo "$tmp/silence"
@@ -97,6 +121,12 @@ rtl_may_not_reach_outside() {
   sed -i 's/^endmodule/  initial $finish;\n&/' rtl/partition/ws_policy.sv
   expect_score 0
   expect_out "a lab's RTL may not use \$finish" "needs an earlier one"
+  sed -i 's|  initial .finish;|// synthesis translate_off|' rtl/partition/ws_policy.sv
+  expect_score 0
+  expect_out "may not use translate_off"
+  sed -i 's|// synthesis translate_off|/* force it */ bind|' rtl/partition/ws_policy.sv
+  expect_score 0
+  expect_out "may not use bind"
 }
 
 mistakes_are_named() {
@@ -126,6 +156,12 @@ check every_bug_of_the_hunt_can_be_planted
 check a_start_never_overwrites
 check only_the_permitted_files_count_however_they_are_saved
 check a_bad_submission_scores_nothing_and_is_told_why
+check a_missing_file_costs_only_its_own_points
+check a_shortcut_earns_less 04-memory 30 "sectors of atomics" 's/out\(\[.*\]\) = \(.*\);/atomicExch(\&out\1, \2);/'
+check a_shortcut_earns_less 06-rounding 30 "on_tensor_core" \
+  's/for (int k = 0; k < 16; k++) units.*//; /^extern/{s/^/extern "C" __global__ void on_tensor_core() {}\n/}'
+check a_shortcut_earns_less 07-clusters 30 race '0,/cluster.sync();/s///'
+check lab_5_has_a_kernel_that_spills
 check a_submission_that_never_ends_is_stopped
 check rtl_may_not_reach_outside
 check mistakes_are_named

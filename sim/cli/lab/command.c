@@ -119,11 +119,11 @@ static void judge(ws_lab_t *lab, const char *seed, const char *folder, const cha
     ws_words_add(&command, work);
     ws_words_add(&command, out);
     ws_words_add(&command, check->name);
-    if (problem) {
-      check->outcome = WS_CHECK_FAILED;
-      check->output = ws_format("%s", problem);
-    } else {
-      ws_lab_run_check(check, &command, log, limits);
+    ws_lab_run_check(check, &command, log, limits);
+    if (problem && check->outcome != WS_CHECK_PASSED) {
+      char *said = check->output;
+      check->output = ws_format("%s%s", problem, said);
+      free(said);
     }
     print_check(check);
     ws_words_free(&command);

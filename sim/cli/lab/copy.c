@@ -1,4 +1,5 @@
 // A student's working copy: making one, reading its lab.txt, and taking its permitted files.
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,10 +85,22 @@ static void write_plain(const char *path, ws_text_t text) {
   free(folder);
 }
 
-// An upload loses its folders, so a file may also lie at the top. A link could lead to any file of
-// the grader's, so it must stay within the submission.
+static char *at_the_top(const char *top, const char *name) {
+  char *path = ws_join_path(top, name);
+  DIR *folder = access(path, F_OK) == 0 ? NULL : opendir(top);
+  for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+    if (strcasecmp(entry->d_name, name) != 0) continue;
+    free(path);
+    path = ws_join_path(top, entry->d_name);
+  }
+  if (folder) closedir(folder);
+  return path;
+}
+
+// An upload loses its folders, so a file may also lie at the top, in any letter case. A link could
+// lead to any file of the grader's, so it must stay within the submission.
 static char *locate(const char *top, const char *name) {
-  char *path = ws_join_path(top, name), *flat = ws_join_path(top, ws_base_name(name));
+  char *path = ws_join_path(top, name), *flat = at_the_top(top, ws_base_name(name));
   char *real = realpath(access(path, F_OK) == 0 ? path : flat, NULL),
        *within = ws_join_path(top, "");
   struct stat status;
@@ -109,9 +122,9 @@ static char *collect_one(const char *top, const char *name, const char *to) {
   char *text = ws_read_file(path, MOST_FILE_BYTES, &size), *problem = NULL;
   char *copy = ws_join_path(to, name);
   if (!text)
-    problem = ws_format("cannot read %s: %s; a file may have 1 MiB", name, strerror(errno));
+    problem = ws_format("cannot read %s: %s (a file may have 1 MiB)", name, strerror(errno));
   else if (memchr(text, '\0', size))
-    problem = ws_format("%s is not text; save it as UTF-8", name);
+    problem = ws_format("%s is not text (save it as UTF-8)", name);
   else
     write_plain(copy, (ws_text_t){text, size});
   free(copy);
@@ -123,8 +136,13 @@ static char *collect_one(const char *top, const char *name, const char *to) {
 char *ws_lab_collect(const ws_lab_t *lab, const char *folder, const char *to) {
   char *top = realpath(folder, NULL), *problem = NULL;
   if (!top) ws_die(WS_STATUS_USAGE, "cannot read %s: %s", folder, strerror(errno));
-  for (size_t i = 0; !problem && i < lab->files.count; i++)
-    problem = collect_one(top, lab->files.items[i], to);
+  for (size_t i = 0; i < lab->files.count; i++) {
+    char *earlier = problem, *next = collect_one(top, lab->files.items[i], to);
+    if (!next) continue;
+    problem = ws_format("%s%s, so the starter's stands in\n", earlier ? earlier : "", next);
+    free(earlier);
+    free(next);
+  }
   free(top);
   return problem;
 }

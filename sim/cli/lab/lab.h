@@ -44,7 +44,7 @@ void ws_lab_check_seed(const char *seed);
 void ws_lab_start(const ws_lab_t *lab, const char *seed, const char *folder);
 // Fills in whichever of the two is NULL, with a string to be freed.
 void ws_lab_identify(const char *folder, char **lab, char **seed);
-// Copies the permitted files, as plain LF text. Returns NULL, or what is wrong with one.
+// Copies the permitted files, as plain LF text. Returns NULL, or a line for each that it cannot.
 char *ws_lab_collect(const ws_lab_t *lab, const char *folder, const char *to);
 
 // ---- limits.c ----

@@ -23,8 +23,8 @@ start() {
   task "Your kernel is walk.wsa, and your questions are in answers.txt."
   ask dispatch "The first cycle in which the collector's dispatch_q holds the IMAD (not the IMAD.WIDE)."
   ask value "That instruction's result in thread $lane, in hex, as in 0x1f."
-  ask gap "The cycles from the dispatch of the I2F to that of the FMUL, which needs its result."
-  ask load "The cycles from the dispatch of the LDG to that of the FADD."
+  ask gap "The cycles from the first beat of the I2F in dispatch_q to that of the FMUL, which needs its result."
+  ask load "The same from the LDG to the FADD."
 }
 
 walk() { simulate walk.wsa --arg 'f32[32]=iota' --konata konata.log; }

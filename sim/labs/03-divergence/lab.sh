@@ -34,4 +34,8 @@ check_paths() {
   expect_at_most "warp instructions" "$(figure warp_instructions)" $((before * 13 / 10 / ways))
 }
 
-check_lock() { run_kernel kernel.cu --max-cycles 500000 -- take_turns; }
+# Each of the 64 threads needs an atomic of its own to take the lock.
+check_lock() {
+  run_kernel kernel.cu --max-cycles 500000 -- take_turns
+  (($(figure l1tex__t_sectors_pipe_lsu_mem_global_op_atom) >= 64)) || fail "Not every thread takes the lock."
+}

@@ -29,6 +29,7 @@ check_coalesced() {
   run_kernel kernel.cu
   expect_at_most "sectors read" "$(figure l1tex__t_sectors_pipe_lsu_mem_global_op_ld)" 2048
   expect_at_most "sectors written" "$(figure l1tex__t_sectors_pipe_lsu_mem_global_op_st)" 2048
+  expect_at_most "sectors of atomics" "$(figure l1tex__t_sectors_pipe_lsu_mem_global_op_atom)" 0
 }
 
 check_banks() {

@@ -13,7 +13,7 @@ threads=$(pick threads 96 128 160 192) registers=$(pick registers 72 88 104 120)
 bandwidth=$(pick bandwidth 16 20 32 40 64)
 
 start() {
-  give kernel.cu main.c ../host.h
+  give kernel.cu crowded.cu main.c ../host.h
   printf '%s\n' "format = 1" "dram_bandwidth = $bandwidth" >my.cfg
   task "Make kernel.cu use no local memory, and let 4 of its blocks fit an SM."
   ask blocks "The blocks that an SM of my.cfg holds, of $threads threads with $registers registers each, and $bytes shared bytes."

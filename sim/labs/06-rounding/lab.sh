@@ -27,6 +27,8 @@ check_by_hand() {
 }
 
 check_bits() {
+  warpstep cc -ptx kernel.cu -o kernel.ptx
+  ! grep -qw on_tensor_core kernel.ptx || fail "kernel.cu may not have an on_tensor_core of its own."
   run_kernel kernel.cu tensor.cu
   expect_at_most "tensor instructions" "$(figure smsp__inst_executed_pipe_tensor)" 0
 }

@@ -26,7 +26,7 @@ check_far() { expect_answer far "$(peek 1)"; }
 
 # The keys take 16384 sectors, and the bins 4096.
 check_histogram() {
-  run_kernel kernel.cu --sms 8
+  run_kernel kernel.cu --sms 8 --check
   expect_at_most "sectors of global atomics" "$(figure l1tex__t_sectors_pipe_lsu_mem_global_op_atom)" 16384
   expect_at_most "sectors of global loads" "$(figure l1tex__t_sectors_pipe_lsu_mem_global_op_ld)" 16384
 }
