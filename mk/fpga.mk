@@ -13,7 +13,7 @@ fpga: ## a bitstream for the ULX3S, in build/fpga; takes CONFIG, DEVICE, MHZ, SE
 	  $(call fpga_option,baud,BAUD) $(call fpga_option,phase,PHASE)
 
 flash: ## load that bitstream into the board; takes DESIGN, and KEEP=1 for its flash memory
-	@scripts/flash.sh $(if $(KEEP),--keep) "build/fpga/$(if $(filter-out gpu,$(DESIGN)),$$DESIGN/)warpstep.bit"
+	@scripts/flash.sh $(if $(filter 1 yes,$(KEEP)),--keep) "build/fpga/$(if $(filter-out gpu,$(DESIGN)),$$DESIGN/)warpstep.bit"
 
 all: $(PLACER)
 

@@ -23,6 +23,7 @@ source "$root/scripts/fpga/nextpnr.sh"
 declare -A design_number=([gpu]=0 [leds]=1 [echo]=2 [sdram]=3)
 # The memory map takes a block RAM for each 2 MiB, so a smaller chip uses less of the SDRAM.
 declare -A memory_kib=([25F]=4096 [45F]=16384 [85F]=32768) block_ram_kib=([25F]=4 [45F]=8 [85F]=32)
+rates="115200 230400 460800 500000 921600 1000000 1500000 2000000 3000000" # as in tb/board/serial.c
 design=gpu device=85F baud=3000000 phase=270 only_netlist=false
 
 take_options() {
@@ -45,8 +46,7 @@ take_options() {
   parse_options "${others[@]}"
   ((${#mhz} == 2 && mhz >= 25 && mhz <= 75 && mhz % 5 == 0)) ||
     die "the PLL cannot make $mhz MHz" "Choose from 25 to 75, in steps of 5."
-  ((baud >= 115200 && baud <= mhz * 500000)) ||
-    die "$baud baud is out of range" "Choose from 115200 up; the ULX3S's serial chip ends at 3000000."
+  [[ " $rates " == *" $baud "* ]] || die "a serial port has no rate of $baud baud" "Choose from ${rates// /, }."
   ((phase < 360)) || die "a phase of $phase degrees is out of range" "Choose from 0 to 359."
 }
 

@@ -102,11 +102,14 @@ static try_e take_answer(ws_serial_link_t *link, const request_t *request) {
   return ANSWERED;
 }
 
-// Bytes that keep coming put the deadline off, but only as many as could be a few frames.
+// Bytes that keep coming put the deadline off, but only as many as could be a few frames. They
+// may come from any device until one has answered the greeting.
 static try_e await_answer(ws_serial_link_t *link, const request_t *request, double wait) {
   try_e result = SILENCE;
+  double greeted_by = ws_link_seconds() + link->patience * GREETING_LIMIT;
   for (size_t heard = 0; result == SILENCE;) {
     if (heard > 4 * (size_t)WS_FRAME_MOST_BYTES) return DAMAGE;
+    if (request->command == WS_LINK_HELLO && ws_link_seconds() > greeted_by) return DAMAGE;
     if (!await_port(link, POLLIN, ws_link_seconds() + wait)) return SILENCE;
     uint8_t bytes[WS_FRAME_MOST_BYTES];
     ssize_t count = read(link->port, bytes, sizeof bytes);

@@ -92,6 +92,14 @@ a_silent_board_is_named() {
   expect_err "the board on $port does not answer" "make flash"
 }
 
+a_link_is_not_taken_from_a_board_that_is_on() {
+  switch_on
+  ln -s "$(realpath "$port")" "$tmp/taken"
+  expect_status 125 warpstep board virtual --link "$tmp/taken"
+  expect_err "another board may be using it"
+  expect_status 0 warpstep board info --port "$tmp/taken"
+}
+
 a_program_too_large_is_named() {
   switch_on
   on_board 125 $cases -- large
@@ -146,6 +154,7 @@ check a_kernel_that_cannot_finish_is_explained
 check a_hung_kernel_can_be_stopped
 check a_missing_port_is_named
 check a_silent_board_is_named
+check a_link_is_not_taken_from_a_board_that_is_on
 check a_program_too_large_is_named
 check options_that_cannot_work_are_named
 check flash_says_what_is_missing

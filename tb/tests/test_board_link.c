@@ -257,12 +257,33 @@ static void a_board_that_has_lost_its_place_is_reported(void **state) {
   expect_report(link, "it was reset, or another program is using the port");
 }
 
+static void *chatter(void *port) {
+  while (send(*(int *)port, ".", 1, MSG_NOSIGNAL) == 1) usleep(20000);
+  return NULL;
+}
+
+static void a_device_that_only_chatters_is_reported(void **state) {
+  (void)state;
+  static ws_serial_link_t link;
+  int ends[2];
+  pthread_t thread;
+  assert_int_equal(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends), 0);
+  assert_int_equal(pthread_create(&thread, NULL, chatter, &ends[1]), 0);
+  assert_false(ws_link_start(&link, ends[0], "a logger", WS_LINK_BAUD));
+  assert_true(link.bytes_received < WS_FRAME_MOST_BYTES);
+  assert_non_null(strstr(link.failure.report, "nothing but damaged frames"));
+  close(ends[0]);
+  pthread_join(thread, NULL);
+  close(ends[1]);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_crc_is_ethernets),
       cmocka_unit_test(a_damaged_request_does_nothing),
       cmocka_unit_test(only_the_next_request_is_acted_on),
       cmocka_unit_test(the_sdram_objects_to_a_wrong_clock),
+      cmocka_unit_test(a_device_that_only_chatters_is_reported),
       cmocka_unit_test_setup_teardown(the_host_tries_again, plug_in, unplug),
       cmocka_unit_test_setup_teardown(endless_damage_is_reported, plug_in, unplug),
       cmocka_unit_test_setup_teardown(a_board_that_falls_silent_is_reported, plug_in, unplug),

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "sim/cli/board/commands.h"
@@ -33,13 +34,22 @@ static const ws_board_shim_t *load(const ws_board_request_t *request, ws_failure
   return ws_rtl_load_board(&config, failure);
 }
 
-// Only a link to a pseudo-terminal is replaced: one that a killed board left behind.
-static void make_link(const char *path) {
+// Whether it is a link that a killed board left behind. Its pseudo-terminal is then gone, or has
+// been made anew.
+static bool is_stale(const char *path) {
   char target[sizeof terminal->path] = "";
-  if (readlink(path, target, sizeof target - 1) > 0 && ws_starts_with(target, "/dev/pts/"))
-    unlink(path);
+  struct stat link, port;
+  if (readlink(path, target, sizeof target - 1) <= 0 || !ws_starts_with(target, "/dev/pts/"))
+    return false;
+  return strcmp(target, terminal->path) == 0 || stat(path, &port) != 0 ||
+         (lstat(path, &link) == 0 && port.st_ctime > link.st_mtime);
+}
+
+static void make_link(const char *path) {
+  if (is_stale(path)) unlink(path);
   if (symlink(terminal->path, path) != 0)
-    ws_die(WS_STATUS_USAGE, "--link %s: cannot make it: %s", path, strerror(errno));
+    ws_die(WS_STATUS_USAGE, "--link %s: cannot make it: %s%s", path, strerror(errno),
+           errno == EEXIST ? "\n  another board may be using it; choose another name" : "");
 }
 
 int ws_board_serve(const ws_board_request_t *request) {
