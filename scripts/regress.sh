@@ -122,6 +122,16 @@ run_slurm() {
   done
 }
 
+# If warpstep refused every shard, the command is wrong, and its correction may use the same folder.
+check_not_refused() {
+  local shard reason
+  for shard in $(seq "$(shard_count)"); do grep -qs '^125 ' "$dir/$shard.exit" || return 0; done
+  reason=$(<"$dir/1.log")
+  for shard in $(seq "$(shard_count)"); do rm -f "$dir/$shard".{exit,log,lock}; done
+  rm "$dir/shards"
+  die "${reason#*error: }"
+}
+
 # ---- Merging ----
 
 as_xml() {
@@ -227,5 +237,6 @@ if [[ $mode != report ]]; then
   [[ $mode != slurm ]] || command -v sbatch >/dev/null || die "sbatch is missing; run this where Slurm is"
   prepare
   "run_$mode"
+  check_not_refused
 fi
 report

@@ -126,6 +126,9 @@ static bool run_team(hybrid_t *h, uint64_t until) {
     extrapolate(h);
   }
   totals->cpu_seconds += ws_pool_take_seconds(h->pool);
+  // The team runs in large steps, so it may finish beyond the cycle limit.
+  uint64_t limit = h->session->options.max_cycles;
+  if (status == WS_FUNC_DONE && limit && totals->cycles > limit) status = WS_FUNC_RUNNING;
   h->session->launch->done = status == WS_FUNC_DONE;
   if (status == WS_FUNC_DONE) dismiss_team(h);
   return status == WS_FUNC_RUNNING || status == WS_FUNC_DONE;

@@ -61,6 +61,7 @@ failures_on_func_are_reported() {
   expect_err "kernel late faulted" "block (5998, 0, 0)"
   expect_status 124 warpstep run --sample --max-cycles 3000000 $crowd -- spin
   expect_err "cycle limit" "block (5998, 0, 0)"
+  expect_status 124 warpstep run --func 1- --max-cycles 10 tb/programs/core/saxpy.cu
 }
 
 mistakes_are_named() {

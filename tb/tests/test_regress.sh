@@ -16,7 +16,10 @@ a_failure_reaches_the_report() {
 }
 
 a_shard_that_cannot_run_does_not_pass() {
-  expect_status 1 regress --seeds 1 --config nonesuch
+  expect_status 125 regress --seeds 1 --config nonesuch
+  expect_err nonesuch
+  printf '%s\n' '1 --config nonesuch' '1 --engine model' >"$tmp/plan"
+  expect_status 1 regress --plan "$tmp/plan"
   expect_junit '<error message="it stopped with status 125">' nonesuch
 }
 
