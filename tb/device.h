@@ -97,7 +97,7 @@ typedef struct ws_launch {
   // Written by the device.
   bool done;
   bool overlapped; // with another launch, so its counters are a share of those of both
-  bool cut_short;  // by a failure
+  bool cut_short;  // by a failure, a signal or the debugger
   uint64_t start_cycle, cycles;
   uint64_t counters[WS_DEVICE_COUNTERS]; // summed over the SMs; func counts instructions only
   uint64_t blocks_started, blocks_ended;

@@ -46,7 +46,11 @@ bool ws_make_dirs(const char *path) {
     *slash = '/';
   }
   free(part);
-  return mkdir(path, 0777) == 0 || errno == EEXIST;
+  if (mkdir(path, 0777) == 0) return true;
+  struct stat status;
+  if (errno != EEXIST || stat(path, &status) != 0) return false;
+  errno = ENOTDIR;
+  return S_ISDIR(status.st_mode);
 }
 
 char *ws_program_path(void) {

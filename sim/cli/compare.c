@@ -6,6 +6,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/stats_file.h"
 #include "sim/common/options.h"
+#include "tb/kernel_name.h"
 
 enum { LEAST_COLUMN = 14 };
 
@@ -127,11 +128,23 @@ static char *kernel_names(const ws_stats_file_t *stats) {
   return text;
 }
 
+// NULL unless the name, as --wave-kernel takes it, fits just one.
+static const ws_cost_t *only_kernel_named(const ws_stats_file_t *stats, const char *name) {
+  const ws_cost_t *found = NULL;
+  for (size_t i = 0; i < stats->kernel_count; i++) {
+    if (!ws_names_kernel(ws_text(name), stats->kernels[i].name)) continue;
+    if (found) return NULL;
+    found = &stats->kernels[i];
+  }
+  return found;
+}
+
 static const ws_cost_t *need_kernel(const ws_stats_file_t *stats, const char *path,
                                     const char *name) {
   const ws_cost_t *kernel = ws_stats_file_kernel(stats, name);
+  if (!kernel) kernel = only_kernel_named(stats, name);
   if (!kernel)
-    ws_die(WS_STATUS_USAGE, "%s has no kernel %s; it has %s", path, name, kernel_names(stats));
+    ws_die(WS_STATUS_USAGE, "%s has no one kernel %s; it has %s", path, name, kernel_names(stats));
   return kernel;
 }
 
@@ -172,6 +185,7 @@ static void print_caveats(const comparison_t *c, const ws_stats_file_t *stats,
   if (strcmp(stats->engine, "func") == 0)
     printf("note: %s ran on func, whose cycles only count instructions\n", path);
   if (stats->status) printf("note: %s ended with status %g\n", path, stats->status);
+  if (stats->total.cut_short) printf("note: in %s, a launch did not finish\n", path);
   if (stats->total.estimated) printf("note: the figures of %s with a ~ are estimates\n", path);
 }
 

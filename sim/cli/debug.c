@@ -21,6 +21,7 @@ enum {
 
 typedef struct {
   ws_words_t commands; // a place and a text for each
+  ws_words_t files;    // that they came from
   uint64_t history;
   bool scripted, batch;
 } request_t;
@@ -60,6 +61,7 @@ static size_t take(request_t *r, char *const *words) {
   if ((used = ws_option_value(words, "-x", &value)) ||
       (used = ws_option_value(words, "--command", &value))) {
     read_commands(r, value);
+    ws_words_add(&r->files, value);
     r->scripted = true;
   } else if ((used = ws_option_value(words, "-ex", &value))) {
     ws_words_add(&r->commands, "-ex");
@@ -112,6 +114,7 @@ int ws_command_debug(char **words) {
   ws_words_extend(&run_words, words);
   invocation = ws_run_parse(run_words.items);
   const ws_options_t *options = invocation.options;
+  ws_run_protect(options, &request.files);
   if (options->engine != WS_ENGINE_MODEL && options->engine != WS_ENGINE_LOCKSTEP)
     ws_die(WS_STATUS_USAGE,
            "the debugger looks into the C model, which --engine %s does not run; use model or "

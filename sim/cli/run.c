@@ -92,13 +92,17 @@ static void export_options(run_t *run, char *const *words) {
   ws_words_free(&repeat);
 }
 
+void ws_run_protect(const ws_options_t *options, const ws_words_t *inputs) {
+  const char *outputs[] = {options->stats, options->wave, options->report, options->konata,
+                           options->perfetto};
+  for (size_t i = 0; i < inputs->count; i++)
+    for (size_t o = 0; o < sizeof outputs / sizeof *outputs; o++)
+      ws_protect_input(inputs->items[i], outputs[o]);
+}
+
 // Mistakes are found before anything is compiled, except in a pipe, which can be read only once.
 static void check_options(run_t *run) {
-  ws_refuse_overwriting(&run->build, run->options.stats);
-  ws_refuse_overwriting(&run->build, run->options.wave);
-  ws_refuse_overwriting(&run->build, run->options.report);
-  ws_refuse_overwriting(&run->build, run->options.konata);
-  ws_refuse_overwriting(&run->build, run->options.perfetto);
+  ws_run_protect(&run->options, &run->build.inputs);
   ws_options_settle(&run->options);
   if (run->options.port && strcmp(run->options.port, WS_VIRTUAL_PORT) != 0)
     ws_board_close(ws_options_board(&run->options));

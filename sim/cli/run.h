@@ -21,5 +21,7 @@ typedef struct {
 ws_invocation_t ws_run_parse(char *const *words);
 // Finds or builds the program.
 void ws_run_build(ws_invocation_t *invocation);
+// Exits with status 125 if the run would write one of these files.
+void ws_run_protect(const ws_options_t *options, const ws_words_t *inputs);
 
 #endif

@@ -70,6 +70,11 @@ static double number_in(const ws_json_value_t *object, const char *key) {
   return member ? member->number : 0;
 }
 
+static bool flag_in(const ws_json_value_t *object, const char *key) {
+  const ws_json_value_t *member = ws_json_member(object, key, WS_JSON_BOOLEAN);
+  return member && member->number;
+}
+
 static ws_cost_t new_cost(const char *name) {
   ws_cost_t cost = {.name = printable(name)};
   for (int i = 0; i < WS_COST_COUNTERS; i++) add_figure(&cost.figures, ws_cost_names[i], 0);
@@ -83,9 +88,9 @@ static void set_cycles(ws_cost_t *cost, double cycles) {
 }
 
 static void add_launch(ws_cost_t *cost, const ws_json_value_t *launch) {
-  const ws_json_value_t *estimated = ws_json_member(launch, "estimated", WS_JSON_BOOLEAN);
   ws_figure_t *figures = cost->figures.items;
-  cost->estimated |= estimated && estimated->number;
+  cost->estimated |= flag_in(launch, "estimated");
+  cost->cut_short |= flag_in(launch, "cut_short");
   figures[WS_COST_LAUNCHES].value++;
   figures[WS_COST_INSTRUCTIONS].value += number_in(launch, "warp_instructions");
   set_cycles(cost, figures[WS_COST_CYCLES].value + number_in(launch, "cycles"));

@@ -26,6 +26,7 @@ extern const char *const ws_cost_names[WS_COST_COUNTERS];
 typedef struct {
   char *name;
   bool estimated; // its cycles and counters are, in whole or in part
+  bool cut_short; // a launch did not finish
   ws_figures_t figures;
 } ws_cost_t;
 

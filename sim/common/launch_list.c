@@ -5,20 +5,6 @@
 
 #include "sim/common/status.h"
 
-static bool is_part(ws_text_t name, const char *from, size_t length) {
-  return name.length == length && strncmp(name.start, from, length) == 0;
-}
-
-bool ws_names_kernel(ws_text_t name, const char *kernel) {
-  size_t end = strcspn(kernel, "<");
-  for (size_t start = 0; start < end; start++)
-    if ((start == 0 || kernel[start - 1] == ':') &&
-        (is_part(name, kernel + start, end - start) ||
-         is_part(name, kernel + start, strlen(kernel + start))))
-      return true;
-  return false;
-}
-
 static bool read_range(ws_text_t text, ws_launch_item_t *item) {
   bool has_dash = memchr(text.start, '-', text.length);
   if (!ws_text_number(ws_text_split(&text, '-'), &item->first) || item->first == 0) return false;

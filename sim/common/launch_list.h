@@ -3,7 +3,7 @@
 #ifndef WS_LAUNCH_LIST_H
 #define WS_LAUNCH_LIST_H
 
-#include "cmodel/util/text.h"
+#include "tb/kernel_name.h"
 
 typedef struct {
   ws_text_t name; // empty for a range
@@ -15,8 +15,5 @@ bool ws_launch_list_next(ws_text_t *list, ws_launch_item_t *item);
 // Exits with status 125 if the list is malformed.
 void ws_launch_list_check(const char *option, const char *list);
 bool ws_launch_list_has(const char *list, uint64_t number, const char *kernel);
-
-// A name may leave out the kernel's namespaces and template arguments.
-bool ws_names_kernel(ws_text_t name, const char *kernel);
 
 #endif

@@ -79,7 +79,7 @@ static const option_t table[] = {
     {"--seed", "N", NUMBER, AT(seed), 0, UINT64_MAX,
      "seeds the stalls and the RTL's initial values (default 1)"},
     {"--max-registers", "N", NUMBER, AT(max_registers), 1, 255,
-     "registers of each thread; overrides -maxrregcount"},
+     "registers of each thread, at least 16; overrides -maxrregcount"},
     {"--no-optimise", NULL, FLAG, AT(unoptimised), 0, 0, "turn off warpstep's own optimiser"},
     {"--resources", NULL, FLAG, AT(resources), 0, 0,
      "print each kernel's registers, spills and shared bytes"},
@@ -250,6 +250,9 @@ static void check_wave_options(const ws_options_t *options) {
              chosen->probes_only || !ws_set_is_empty(&chosen->sms);
   if (any && !options->wave)
     ws_die(WS_STATUS_USAGE, "the --wave-... options choose what --wave records; add --wave F.fst");
+  if (options->wave && strcasecmp(ws_extension(options->wave), "vcd") == 0)
+    ws_die(WS_STATUS_USAGE, "--wave %s: the waveform is FST; name it F.fst, and see fst2vcd",
+           options->wave);
   if (options->wave && options->engine == WS_ENGINE_FUNC)
     ws_die(WS_STATUS_USAGE,
            "--wave records a pipeline, so it needs --engine model, rtl or lockstep");

@@ -65,6 +65,15 @@ bool ws_chases_pointers(const ws_launch_t *launch) {
   return walk.longest >= LONG_CHAIN;
 }
 
+bool ws_indexes_constants(const ws_launch_t *launch) {
+  span_t code = code_of(launch);
+  for (uint32_t i = code.first; i < code.end; i++) {
+    ws_insn_t insn = ws_isa_decode(launch->program->code[i]);
+    if (insn.opcode == WS_OP_LDC && insn.rs[0] != WS_RZ) return true;
+  }
+  return false;
+}
+
 bool ws_loops_on_a_chain(const ws_launch_t *launch) {
   span_t code = code_of(launch);
   for (uint32_t i = code.first; i < code.end; i++) {

@@ -11,6 +11,7 @@
 
 typedef struct {
   const char *command, *config_name;
+  const char *failure; // the report of the first, or NULL
   ws_engine_e engine;
   ws_chip_t chip;
   uint64_t cycles;

@@ -12,6 +12,8 @@
 // Findings are ranked in tiers, and within one by their share of the time.
 enum { MINOR_FLAW, HARDWARE_LIMIT, WAITING, TOO_FEW_WARPS, MAJOR_FLAW };
 
+enum { WORD_SECTORS = WS_WARP_SIZE * 4 / WS_SECTOR_BYTES }; // of a warp that takes a word each
+
 static const double WASTEFUL = 0.25;                     // of the sectors, passes or threads
 static const double MINOR_COST = 0.08, MAJOR_COST = 0.2; // of the time
 static const double NOTABLE_STALL = 0.25;                // of the warps' cycles
@@ -62,14 +64,17 @@ static double waits_for_memory(const ws_metrics_t *m) {
          m->stalled[WS_STALL_DRAIN];
 }
 
+static double all_sectors(const ws_metrics_t *m) {
+  return m->global_sectors + WS_COUNT(m, ATOMIC_SECTORS) + WS_COUNT(m, LOCAL_SECTORS);
+}
+
 // The share of the time that depends on these sectors of global or local memory.
 static double time_in_memory(const ws_metrics_t *m, double sectors) {
   double shared = ws_ratio(WS_COUNT(m, SHARED_PASSES), WS_COUNT(m, PASSES));
   double time = waits_for_memory(m) - shared * m->stalled[WS_STALL_MEMORY_PIPE];
   time = fmax(time, (1 - shared) * m->busy[WS_UNIT_MEMORY]);
   for (int part = WS_PART_PORT; part < WS_CHIP_PARTS; part++) time = fmax(time, m->busy[part]);
-  double all = m->global_sectors + WS_COUNT(m, ATOMIC_SECTORS) + WS_COUNT(m, LOCAL_SECTORS);
-  return time * ws_ratio(sectors, all);
+  return time * ws_ratio(sectors, all_sectors(m));
 }
 
 static double time_in_instructions(const ws_metrics_t *m) {
@@ -83,6 +88,33 @@ static void check_coalescing(ws_verdict_t *v, const ws_metrics_t *m) {
   find(v, WS_CAUSE_UNCOALESCED, flaw_rank(cost), FIGURE(EXCESS_SECTORS),
        "a request touches %.1f sectors on average, where %.1f would do", each,
        each * (1 - m->excess_share));
+}
+
+// The counters do not give an atomic's width, so this allows for the widest.
+static void check_atomics(ws_verdict_t *v, const ws_metrics_t *m) {
+  double sectors = WS_COUNT(m, ATOMIC_SECTORS);
+  double each = ws_ratio(sectors, WS_COUNT(m, GLOBAL_ATOMICS));
+  double cost = time_in_memory(m, sectors) * (1 - ws_ratio(WORD_SECTORS, each));
+  if (each <= fmax(4 * WORD_SECTORS, ws_beats(m->chip.config)) || cost < MINOR_COST) return;
+  find(v, WS_CAUSE_ATOMICS, flaw_rank(cost), FIGURE(ATOMIC_SECTORS),
+       "a warp's atomic makes %.1f requests on average, where neighbouring words make %d", each,
+       WORD_SECTORS);
+}
+
+// No counter is the constants' own. They get what the other accesses cannot have taken.
+static void check_constants(ws_verdict_t *v, const ws_metrics_t *m) {
+  double beats = ws_beats(m->chip.config);
+  double requests = m->global_requests + WS_COUNT(m, GLOBAL_ATOMICS) + m->local_requests;
+  double reads = WS_COUNT(m, MEMORY_INSTRUCTIONS) - requests - WS_COUNT(m, SHARED_REQUESTS);
+  double passes =
+      WS_COUNT(m, PASSES) - WS_COUNT(m, SHARED_PASSES) -
+      fmax(all_sectors(m) * WS_SECTOR_BYTES / ws_port_bytes(m->chip.config), requests * beats);
+  double cost = fmax(m->busy[WS_UNIT_MEMORY], waits_for_memory(m)) *
+                ws_ratio(passes - reads * beats, WS_COUNT(m, PASSES));
+  if (ws_ratio(passes, reads) < 2 * beats || cost < MINOR_COST || !ws_indexes_constants(m->launch))
+    return;
+  find(v, WS_CAUSE_CONSTANTS, flaw_rank(cost), FIGURE(OTHER_PASSES),
+       "a read takes about %.0f passes on average, where %.0f would do", passes / reads, beats);
 }
 
 static void check_banks(ws_verdict_t *v, const ws_metrics_t *m) {
@@ -104,11 +136,12 @@ static void check_divergence(ws_verdict_t *v, const ws_metrics_t *m) {
        ws_ratio(m->block_threads, m->block_warps));
 }
 
-// Empty lanes cost time only once the instructions are what limits.
+// Empty lanes cost time once the instructions are what limits, or blocks wait for a place.
 static void check_block_size(ws_verdict_t *v, const ws_metrics_t *m) {
   double empty = 1 - ws_ratio(m->block_threads, m->block_warps * WS_WARP_SIZE);
   if (empty < WASTEFUL) return;
-  find(v, WS_CAUSE_PARTIAL_WARPS, m->bound == WS_BOUND_COMPUTE ? flaw_rank(empty) : empty, 0,
+  bool costly = m->bound == WS_BOUND_COMPUTE || (m->bound == WS_BOUND_LATENCY && m->waves > 1);
+  find(v, WS_CAUSE_PARTIAL_WARPS, costly ? flaw_rank(empty) : empty, 0,
        "blocks of %u leave %.0f%% of the lanes empty", m->block_threads, 100 * empty);
 }
 
@@ -221,6 +254,8 @@ ws_verdict_t ws_judge(const ws_metrics_t *m) {
   ws_verdict_t verdict = {.count = 0}, *v = &verdict;
   if (!m->timed) return verdict;
   check_coalescing(v, m);
+  check_atomics(v, m);
+  check_constants(v, m);
   check_banks(v, m);
   check_divergence(v, m);
   check_block_size(v, m);

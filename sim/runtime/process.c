@@ -94,6 +94,7 @@ void ws_report(int status, const char *report) {
   ws_print_flush();
   ws_complain("%s", report);
   if (!ws_runtime.status) ws_runtime.status = status;
+  if (!ws_runtime.first_report) ws_runtime.first_report = ws_format("%s", report);
 }
 
 void ws_stop(void) {
@@ -119,6 +120,7 @@ void ws_heed_signals(void) {
   if (!stop_signal) return;
   ws_progress_hide();
   fprintf(stderr, "warpstep: stopped by a signal (%s)\n", strsignal(stop_signal));
+  if (!ws_runtime.status) ws_runtime.status = 128 + stop_signal;
   if (ws_runtime.device) ws_device_interrupt(ws_runtime.device);
   ws_queue_abandon();
   finish();

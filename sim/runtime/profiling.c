@@ -95,6 +95,7 @@ static ws_run_t run_of(uint64_t cycles) {
   const ws_options_t *options = &ws_runtime.options;
   return (ws_run_t){.command = ws_runtime.repeat,
                     .config_name = options->config_name,
+                    .failure = ws_runtime.first_report,
                     .engine = options->engine,
                     .chip = {&ws_runtime.config, (uint32_t)options->sms},
                     .cycles = cycles,

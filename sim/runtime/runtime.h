@@ -32,9 +32,10 @@ typedef struct {
   const char *repeat;
   uint32_t cuda_version; // that the program was compiled with
   ws_context_t context;
-  cudaError_t sticky; // a kernel's fault, which later calls return too
-  int status;         // warpstep's own, once something has gone wrong
-  bool broken;        // the device has hung, so not even cudaDeviceReset clears the error
+  cudaError_t sticky;       // a kernel's fault, which later calls return too
+  int status;               // warpstep's own, once something has gone wrong
+  const char *first_report; // of a failure, or NULL
+  bool broken;              // the device has hung, so not even cudaDeviceReset clears the error
 } ws_runtime_t;
 
 extern ws_runtime_t ws_runtime;

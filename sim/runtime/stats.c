@@ -149,6 +149,7 @@ static void put_launch(FILE *out, const record_t *record) {
   put_number(out, "start_cycle", launch->start_cycle, ", ");
   put_flag(out, "overlapped", launch->overlapped, ", ");
   put_flag(out, "estimated", launch->estimated, ", ");
+  put_flag(out, "cut_short", launch->cut_short, ", ");
   put_number(out, "timed_blocks", launch->timed_blocks, ", ");
   put_number(out, "cycles", launch->cycles, ", ");
   put_number(out, "warp_instructions", launch->counters[WS_DEVICE_COUNTER_WARP_INSTRUCTIONS],

@@ -28,6 +28,8 @@ static const char *list(void) {
 
 void ws_timing_choose(ws_launch_t *launch) {
   launch->number = ++issued;
+  const char *recorded = ws_runtime.options.wave_options.kernel;
+  if (issued == 1 && recorded) check_name("--wave-kernel", ws_text(recorded));
   if (!list()) return;
   ws_text_t rest = ws_text(list());
   for (ws_launch_item_t item; issued == 1 && ws_launch_list_next(&rest, &item);)

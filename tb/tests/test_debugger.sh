@@ -110,6 +110,18 @@ a_fault_stops_at_its_instruction() {
   debug 123 'continue; p $rd0 - $arg0; stepi 99; continue' -- stray
   expect_err "Stopped: kernel stray faulted" "thread (37,0,0)]" "144 1200 152" "its last cycle"
   expect_out "total 0"
+  debug 123 'continue; reverse-cycle 20; continue; p $rd0 - $arg0' -- stray
+  expect_equal stops "$(grep -c 'Stopped: kernel stray faulted' "$tmp/err")" 2
+  expect_err "144 1200 152"
+}
+
+quitting_leaves_counters_and_the_commands() {
+  debug 0 'cycle 500; quit' --stats "$tmp/s.json" -- spin
+  (($(json_number "$tmp/s.json" warp_instructions) > 0))
+  expect_in "$tmp/s.json" '"cut_short": true'
+  debug 125 quit --stats "$tmp/commands"
+  expect_err "is an input"
+  expect_in "$tmp/commands" quit
 }
 
 a_hang_stops_and_the_history_is_bounded() {
@@ -165,6 +177,7 @@ check the_hardware_is_shown
 check expressions_are_c
 check calls_and_overlapping_launches
 check a_fault_stops_at_its_instruction
+check quitting_leaves_counters_and_the_commands
 check a_hang_stops_and_the_history_is_bounded
 check gdbs_other_habits_work
 check a_file_of_commands_may_come_from_windows

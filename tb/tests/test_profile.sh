@@ -51,6 +51,21 @@ other_kernels_get_their_verdicts() {
   expect_equal kernels $count "$(jq '.kernels | length' "$tmp/stats.json")"
 }
 
+blocks_of_one_thread_are_named() {
+  cat >"$tmp/one.cu" <<'END'
+__global__ void one(float *p) { p[blockIdx.x] += 1; }
+int main() { float *p; cudaMalloc(&p, 2048); one<<<512, 1>>>(p); return cudaDeviceSynchronize(); }
+END
+  expect_status 0 warpstep run "$tmp/one.cu"
+  expect_err "limited by partly filled warps"
+}
+
+the_page_leads_with_a_failure() {
+  expect_status 123 warpstep run --out "$tmp" --report "$tmp/r.html" tb/tests/debug/steps.cu -- stray <<<5
+  expect_in <(sed '/<h1>/q' "$tmp/r.html") "The run failed"
+  expect_in "$tmp/r.html" "kernel stray faulted"
+}
+
 counters_have_the_values_that_the_source_gives() {
   expect_status 0 warpstep run --stats "$tmp/stats.json" "$flaws"
   expect_equal loads "$(counter strided l1tex__t_requests_pipe_lsu_mem_global_op_ld)" 512
@@ -134,6 +149,8 @@ check finds_and_loses spills spills "spills to local memory"
 check finds_and_loses occupancy low_occupancy "low occupancy"
 check finds_and_loses chain dependent_chain "a dependent chain"
 check other_kernels_get_their_verdicts
+check blocks_of_one_thread_are_named
+check the_page_leads_with_a_failure
 check counters_have_the_values_that_the_source_gives
 check the_rtl_gives_the_same_files lab divergence conflicts
 check the_rtl_gives_the_same_files toy chain

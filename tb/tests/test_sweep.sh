@@ -76,6 +76,7 @@ mistakes_in_a_sweep_are_named() {
   refused "given twice" sweep --sms 1,2 --set sms=3 "${scale[@]}"
   refused "did you mean cycles" sweep --sms 1,2 --metric cycels "${scale[@]}"
   refused "--keep DIR" sweep --sms 1,2 --stats x.json "${scale[@]}"
+  refused "Not a directory" sweep --sms 1,2 --keep README.md "${scale[@]}"
   refused "cannot write it" sweep --sms 1,2 --csv "$tmp/no/t.csv" "${scale[@]}"
   refused "is an input" sweep --sms 1,2 --csv "${scale[0]}" "${scale[@]}"
 }
@@ -95,6 +96,9 @@ two_runs_are_compared() {
   refused "no kernel in common" compare "$tmp/a.json" "$tmp/c.json"
   expect_status 0 warpstep compare "$tmp/a.json" "$tmp/c.json" --kernel 'scale=other é'
   expect_out "scale against other é"
+  sed 's/"name": "scale"/"name": "lab::scale<4>"/' "$tmp/b.json" >"$tmp/c.json"
+  expect_status 0 warpstep compare "$tmp/a.json" "$tmp/c.json" --kernel scale
+  expect_out "scale against lab::scale<4>"
   sed 's/"format": 1/"format": 2/' "$tmp/b.json" >"$tmp/c.json"
   refused "has format 2" compare "$tmp/a.json" "$tmp/c.json"
   head -c 200 "$tmp/b.json" >"$tmp/c.json"

@@ -134,8 +134,14 @@ bad_choices_are_named() {
   late 125 1 pass --out /dev/null/below
   expect_err "not a directory"
   [[ -z $(find "$tmp" -name 'w.*') ]]
-  late 0 1 pass --engine model --wave "$tmp/w.fst" --wave-kernel lat
-  expect_err "the waveform is empty" "no kernel named lat"
+  late 125 1 pass --wave "$tmp/w.vcd"
+  expect_err "the waveform is FST"
+  echo older >"$tmp/w.fst"
+  late 125 1 pass --engine model --wave "$tmp/w.fst" --wave-kernel lat
+  expect_err "no kernel lat; did you mean late?"
+  late 0 1 pass --engine model --wave "$tmp/w.fst" --wave-cycles 99999999..
+  expect_err "no waveform was written"
+  expect_in "$tmp/w.fst" older
 }
 
 a_wave_ends_at_its_limit() {
@@ -170,6 +176,9 @@ a_signal_leaves_readable_files() {
   expect_equal status $status $((128 + $(kill -l "$1")))
   expect_equal cycles "$(recorded_cycles "$tmp/w.fst")" "0 $(($(json_number "$tmp/s.json" cycles) - 1))"
   [[ -s $tmp/w.gtkw ]]
+  expect_in "$tmp/s.json" "\"status\": $status," '"cut_short": true'
+  expect_status 0 warpstep compare "$tmp/s.json" "$tmp/s.json"
+  expect_out "a launch did not finish"
 }
 
 check a_wave_changes_neither_output_nor_cycles

@@ -171,6 +171,8 @@ static void follow_access(ws_warps_t *m, const ws_sighting_t *seen, const ws_ses
       access->request;
   figures[WS_FIGURE_GLOBAL_SECTORS] += access->is_local ? 0 : access->sectors;
   figures[WS_FIGURE_EXCESS_SECTORS] += access->excess;
+  figures[WS_FIGURE_ATOMIC_SECTORS] += access->op == ACCESS_ATOMIC ? access->sectors : 0;
+  figures[WS_FIGURE_OTHER_PASSES] += !access->sectors && !access->shared_pass;
   figures[WS_FIGURE_SHARED_REQUESTS] += access->shared_request;
   figures[WS_FIGURE_SHARED_PASSES] += access->shared_pass;
   figures[WS_FIGURE_CONFLICTS] += access->conflict;

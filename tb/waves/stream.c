@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "tb/failure.h"
+#include "tb/kernel_name.h"
 #include "tb/output.h"
 
 struct ws_wave_stream {
@@ -19,19 +20,11 @@ struct ws_wave_stream {
 
 // ---- What is chosen ----
 
-// A template's name stands for all of its instances, and a namespace may be left out.
-static bool is_named(const char *name, ws_text_t wanted) {
-  for (const char *at = name; at; at = strstr(at, "::") ? strstr(at, "::") + 2 : NULL)
-    if (strncmp(at, wanted.start, wanted.length) == 0 && strchr("<(", at[wanted.length]))
-      return true;
-  return false;
-}
-
 static bool runs_chosen_kernel(const ws_wave_stream_t *stream) {
   const ws_session_t *session = stream->wave.session;
   const char *kernel = stream->chosen->kernel;
   for (uint32_t i = 0; kernel && i < session->running_count; i++)
-    if (is_named(session->running[i]->name, ws_text(kernel))) return true;
+    if (ws_names_kernel(ws_text(kernel), session->running[i]->name)) return true;
   return !kernel;
 }
 
@@ -118,10 +111,12 @@ void ws_wave_stream_catch_up(ws_wave_stream_t *stream) {
 static void close_stream(void *self, ws_sms_t *sms) {
   ws_wave_stream_t *stream = self;
   const ws_wave_options_t *chosen = stream->chosen;
-  if (stream->wave.fst && !stream->started && (chosen->kernel || chosen->cycles.first))
-    fprintf(stderr, "warpstep: the waveform is empty: in the run's %" PRIu64 " cycles, %s%s%s\n",
+  if (stream->wave.fst && !stream->started && (chosen->kernel || chosen->cycles.first)) {
+    ws_wave_discard(&stream->wave);
+    fprintf(stderr, "warpstep: no waveform was written: in the run's %" PRIu64 " cycles, %s%s%s\n",
             sms->session->totals.cycles, chosen->kernel ? "no kernel named " : "none was chosen",
             chosen->kernel ? chosen->kernel : "", chosen->kernel ? " ran in a chosen one" : "");
+  }
   if (stream->wave.fst && !ws_wave_close(&stream->wave, stream->focus)) fail_to_write(sms->session);
   free(stream);
 }

@@ -82,20 +82,29 @@ static void answer_occupancy(const ws_section_t *s, const ws_metrics_t *m) {
 static void answer_coalescing(const ws_section_t *s, const ws_metrics_t *m) {
   static const char question[] = "Are global accesses coalesced?";
   if (lacks_timing(s, question)) return;
-  mark_e mark = mark_of(s, WS_CAUSE_UNCOALESCED, m->excess_share >= SLIGHT);
+  mark_e plain = mark_of(s, WS_CAUSE_UNCOALESCED, m->excess_share >= SLIGHT);
+  mark_e mark = ws_verdict_find(&s->study->verdict, WS_CAUSE_ATOMICS) ? HARMFUL : plain;
   double each = ws_ratio(m->global_sectors, m->global_requests);
   double looked_up = WS_COUNT(m, L1_HITS) + WS_COUNT(m, L1_MISSES);
+  double atomics = WS_COUNT(m, GLOBAL_ATOMICS);
   open_card(s, question, mark,
             mark == HARMFUL          ? "No"
             : mark == NOTABLE        ? "Not all, but it costs little"
             : m->global_requests > 0 ? "Yes"
+            : atomics > 0            ? "There are only atomics"
                                      : "There are none");
-  fprintf(s->out,
-          "%s loads and stores touch %.1f sectors of 32 bytes each, where %.1f would do. L1 has "
-          "%.0f%% of what is read.",
-          ws_digits((uint64_t)m->global_requests).text, each, each * (1 - m->excess_share),
-          100 * ws_ratio(WS_COUNT(m, L1_HITS), looked_up));
-  close_card(s, mark == FINE ? WS_FIGURES : WS_FIGURE_EXCESS_SECTORS);
+  if (m->global_requests > 0)
+    fprintf(s->out,
+            "%s loads and stores touch %.1f sectors of 32 bytes each, where %.1f would do. L1 has "
+            "%.0f%% of what is read.",
+            ws_digits((uint64_t)m->global_requests).text, each, each * (1 - m->excess_share),
+            100 * ws_ratio(WS_COUNT(m, L1_HITS), looked_up));
+  if (atomics > 0)
+    fprintf(s->out, " %s atomics make %.1f requests each.", ws_digits((uint64_t)atomics).text,
+            WS_COUNT(m, ATOMIC_SECTORS) / atomics);
+  close_card(s, mark == FINE    ? WS_FIGURES
+                : mark == plain ? WS_FIGURE_EXCESS_SECTORS
+                                : WS_FIGURE_ATOMIC_SECTORS);
 }
 
 static void answer_banks(const ws_section_t *s, const ws_metrics_t *m) {

@@ -141,6 +141,15 @@ static void put_section(const ws_section_t *s, bool has_cycles) {
 
 // ---- The run ----
 
+static void put_failure(FILE *out, const char *report) {
+  fputs("<div class=\"finding harmful\"><p><b>The run failed</b>, so this page covers only a part "
+        "of it.</p><pre>",
+        out);
+  for (ws_text_t rest = ws_text(report); rest.length; fputc('\n', out))
+    ws_put_text(out, ws_text_line(&rest));
+  fputs("</pre></div>\n", out);
+}
+
 static void put_lead(FILE *out, const ws_run_t *run) {
   fputs("<h1>", out);
   if (!run->sums->count) {
@@ -186,7 +195,8 @@ static void put_overview(FILE *out, const ws_run_t *run) {
         ws_digits(kernel->launches).text, estimate_mark(&kernel->sum),
         cycles ? ws_digits(cycles).text : "",
         100 * ws_ratio((double)cycles, (double)run->sums->kernels[0]->sum.cycles),
-        metrics.timed ? ws_bound_name(metrics.bound) : "", main_title(&verdict));
+        metrics.timed && !kernel->sum.cut_short ? ws_bound_name(metrics.bound) : "",
+        kernel->sum.cut_short ? "it did not finish" : main_title(&verdict));
   }
   fputs("</table>\n", out);
 }
@@ -205,6 +215,7 @@ void ws_write_page(FILE *out, const ws_run_t *run) {
   if (run->engine != WS_ENGINE_FUNC) fprintf(out, ", %s cycles", ws_digits(run->cycles).text);
   if (run->estimated) fputs(" (an estimate; any launches on func are not listed)", out);
   fputs("</p>\n", out);
+  if (run->failure) put_failure(out, run->failure);
   put_lead(out, run);
   if (run->sums->count > 1) put_overview(out, run);
   fputs("</header>\n", out);

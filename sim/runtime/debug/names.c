@@ -116,8 +116,8 @@ static bool read_argument(uint64_t number, const ws_scope_t *scope, ws_value_t *
   *value = ws_value_of(address_type, 0);
   if (scope->dry) return true;
   if (number >= kernel->param_count)
-    return ws_reject("kernel %s has %u parameters, from $arg0", known->launch.name,
-                     kernel->param_count);
+    return ws_reject("kernel %s has %u parameter%s, from $arg0", known->launch.name,
+                     kernel->param_count, kernel->param_count == 1 ? "" : "s");
   const ws_param_t *param = &kernel->params[number];
   ws_scalar_t type;
   value->bits =

@@ -26,7 +26,8 @@ static struct {
   bool attached, greeted, restarted, failure_shown, was_interrupted;
   ws_words_t script; // as in debugging.h
   size_t next;
-  int terminal; // or -1
+  uint64_t failure_cycle; // where the user was put when it was shown
+  int terminal;           // or -1
   char last_line[LINE_BYTES];
   volatile sig_atomic_t has_turn; // rather than the host code
   struct sigaction old_interrupt;
@@ -91,7 +92,8 @@ void ws_debugger_end(void) {
   if (!session.attached) return;
   ws_say(session.greeted ? "The program has ended.\n" : "The program launched no timed kernel.\n");
   if (session.next < session.script.count)
-    ws_say("The commands from %s on were not run.\n", session.script.items[session.next]);
+    ws_say("The commands from `%s` (%s) on were not run.\n", session.script.items[session.next + 1],
+           session.script.items[session.next]);
 }
 
 bool ws_do_detach(const ws_request_t *request) {
@@ -107,6 +109,7 @@ _Noreturn static void end_program(int status) {
   session.attached = false;
   if (session.failure_shown) ws_runtime.status = ws_debug.failure->status;
   if (status) ws_runtime.status = status;
+  ws_device_interrupt(ws_runtime.device);
   ws_stop();
 }
 
@@ -236,14 +239,16 @@ static void show_failure(void) {
   if (ws_debug.failure->kind == WS_FAILURE_FAULT && ws_move_to_fault())
     ws_say("This is its issue, %" PRIu64 " cycles before the fault was noticed.\n",
            noticed - ws_debug.cycle);
+  session.failure_cycle = ws_debug.cycle;
 }
 
-// Only `continue` leaves a failure. A step stops at the end of the last launch, and the next
-// step goes on from there.
+// Only a `continue` that starts at a failure leaves it. A step stops at the end of the last launch,
+// and the next step goes on from there.
 static bool stops_at_end(const ws_known_launch_t *ended) {
   const ws_motion_t *motion = &ws_debug.motion;
   bool stepping = motion->goal != WS_GO_ON && motion->goal != WS_GO_TO_CYCLE;
-  if (ws_debug.failure && !session.failure_shown)
+  bool returns = motion->goal == WS_GO_ON && motion->start < session.failure_cycle;
+  if (ws_debug.failure && (!session.failure_shown || returns))
     show_failure();
   else if (ws_debug.failure && motion->goal != WS_GO_ON)
     ws_say("The launch has failed, so this is its last cycle. `continue` leaves it.\n");

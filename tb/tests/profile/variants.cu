@@ -24,6 +24,27 @@ __global__ void chunks(const float *in, float *out) {
   out[threadIdx.x] = sum;
 }
 
+__global__ void far_atomics(int *out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicAdd(out + i * 8, 1); // far_atomics: atomics
+}
+
+__global__ void one_counter(float *out) {
+  atomicAdd(out, threadIdx.x); // one_counter: atomics
+}
+
+__global__ void near_atomics(int *out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int k = 0; k < 8; k++) atomicAdd(out + i, k); // near_atomics: bandwidth
+}
+
+__constant__ float table[1024];
+
+__global__ void looks_up(float *out) {
+  float value = table[threadIdx.x * 4]; // looks_up: constants
+  out[blockIdx.x * blockDim.x + threadIdx.x] = value;
+}
+
 __global__ void tiles(const float *in, float *out) {
   __shared__ float tile[32][32];
   int x = threadIdx.x, first = blockIdx.x * 1024;
@@ -128,6 +149,10 @@ int main() {
   structures<<<N / 256, 256>>>((particle *)b);
   transposes<<<dim3(2, 16), dim3(32, 8)>>>(a, b);
   chunks<<<1, 128>>>(a, b);
+  far_atomics<<<16, 256>>>((int *)b);
+  one_counter<<<8, 256>>>(b);
+  near_atomics<<<16, 256>>>((int *)b);
+  looks_up<<<2, 256>>>(b);
   tiles<<<8, dim3(32, 8)>>>(a, b);
   four_apart<<<1, 256>>>(b, 50);
   trip_counts<<<4, 256>>>(b);
