@@ -124,12 +124,16 @@ install_viewer() {
 
 # wrap NAME [PROGRAM]. Not a link, because some tools find their files from their own path.
 wrap() {
-  # The tool's own helpers, such as Verilator's Perl, come after any that are installed.
+  # The tool's own helpers come after any that are installed.
   # shellcheck disable=SC2016
   printf '#!/usr/bin/env bash\nPATH=%q:$PATH:%q exec %q "$@"\n' \
     "$tools/bin" "$prefix/bin" "$prefix/bin/${2:-$1}" >"$tools/bin/$1"
   chmod +x "$tools/bin/$1"
 }
+
+# A base system has only a part of Perl, and no Python. The tool's own then stand in.
+lend_perl() { perl -MFindBin -MPod::Usage -e '' 2>/dev/null || wrap perl; }
+lend_python() { python3 -c '' 2>/dev/null || wrap python3; }
 
 # Verilator's own launcher fails where its path has a space, so there this does the same.
 wrap_verilator() {
@@ -150,7 +154,8 @@ library() {
 expose() {
   case $1 in
     cc) wrap cc gcc && wrap gcc && wrap g++ && wrap ar && wrap nm && wrap gcov ;;
-    verilator) wrap_verilator ;;
+    verilator) wrap_verilator && lend_perl && lend_python ;;
+    parallel) wrap parallel && lend_perl ;;
     yosys) wrap yosys && wrap yosys-abc ;;
     cmocka) library cmocka cmocka.h ;;
     mpfr) library mpfr mpfr.h && library gmp gmp.h ;;

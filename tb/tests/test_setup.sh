@@ -36,6 +36,17 @@ a_suitable_tool_is_used_and_an_old_one_is_not() {
   expect_status 125 "$tree/scripts/setup.sh" verilator
 }
 
+verilator_gets_the_interpreters_that_the_system_lacks() {
+  hide_tools
+  # shellcheck disable=SC2016
+  stand_in conda 'mkdir -p "$5/bin"; ln -s "$(command -v cat)" "$5/bin/perl"'
+  stand_in perl "exit 2"
+  stand_in python3 true
+  expect_status 0 "$tree/scripts/setup.sh" verilator
+  expect_equal "Perl's output" "$("$tree/build/tools/bin/perl" <<<runs)" runs
+  [[ ! -e $tree/build/tools/bin/python3 ]]
+}
+
 a_tool_is_fetched_once_and_a_failed_fetch_again() {
   hide_tools
   stand_in conda "echo the network is down; exit 1"
@@ -98,6 +109,7 @@ the_runner_counts_crashes_hangs_and_silence_as_failures() {
 
 check with_no_installer_it_says_how_to_get_one
 check a_suitable_tool_is_used_and_an_old_one_is_not
+check verilator_gets_the_interpreters_that_the_system_lacks
 check a_tool_is_fetched_once_and_a_failed_fetch_again
 check the_rtl_is_built_once_for_its_content
 check the_runner_counts_crashes_hangs_and_silence_as_failures
