@@ -10,10 +10,10 @@ without=()
 [[ ${SOLUTIONS:-} != no ]] || without=(--exclude='tb/tests/*labs*')
 
 list() {
-  if [[ -e .git ]]; then
+  if [[ -e .git ]] && type -P git >/dev/null; then
     git ls-files -z
   else
-    find . -mindepth 1 \( -path ./build -o -path ./warpstep-out -o -path ./local.mk \) -prune -o -type f -printf '%P\0' | sort -z
+    find . -mindepth 1 \( -path ./.git -o -path ./build -o -path ./warpstep-out -o -path ./local.mk \) -prune -o -type f -printf '%P\0' | sort -z
   fi
 }
 

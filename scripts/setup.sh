@@ -92,6 +92,16 @@ find_installer() {
     "and run this again; or install these yourself: ${specs[*]}"
 }
 
+# The installer writes $prefix into GCC's specs, where a space needs a backslash.
+escape_gcc_specs() {
+  local file text
+  for file in "$prefix"/lib/gcc/*/*/*specs; do
+    [[ $prefix == *" "* && -f $file ]] || continue
+    text=$(<"$file")
+    printf '%s\n\n' "${text//"$prefix"/"${prefix// /\\ }"}" >"$file.new" && mv "$file.new" "$file"
+  done
+}
+
 # Fetches $specs into $prefix. The mark is made last, so a killed fetch starts again.
 fetch() {
   local installer
@@ -104,6 +114,7 @@ fetch() {
   "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
     "${specs[@]}" >"$prefix.log" 2>&1 ||
     die "could not fetch $1:" "$(tail -n 5 "$prefix.log")" "The whole log is in $prefix.log."
+  escape_gcc_specs
   touch "$prefix/.complete"
 }
 

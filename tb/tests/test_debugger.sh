@@ -163,7 +163,7 @@ a_launch_on_func_is_passed_over() {
 }
 
 a_terminal_repeats_and_interrupts() {
-  type_at_the_terminal | script -qfec "echo 5 | warpstep debug $program -- spin" "$tmp/screen" >/dev/null
+  type_at_the_terminal | SHELL=$BASH script -qfec "echo 5 | warpstep debug $program -- spin" "$tmp/screen" >/dev/null
   expect_in "$tmp/screen" "factor 5" "[cycle 5," "[cycle 10," Interrupted "lane 0: spin"
 }
 

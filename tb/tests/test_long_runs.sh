@@ -88,7 +88,7 @@ a_pipe_gets_one_note() {
 
 a_terminal_gets_a_line() {
   { await "$tmp/screen" "of 1024 blocks" && printf '\003'; } |
-    TERM=xterm script -qfc "warpstep run $sgemm -- 2048" "$tmp/screen" >/dev/null
+    SHELL=$BASH TERM=xterm script -qfc "warpstep run $sgemm -- 2048" "$tmp/screen" >/dev/null
   expect_in "$tmp/screen" "launch 1, sgemm: " $'\033[Kwarpstep: stopped by a signal'
 }
 

@@ -47,6 +47,14 @@ verilator_gets_the_interpreters_that_the_system_lacks() {
   [[ ! -e $tree/build/tools/bin/python3 ]]
 }
 
+a_fetched_gcc_may_lie_on_a_path_with_a_space() {
+  hide_tools
+  # shellcheck disable=SC2016
+  stand_in conda 'mkdir -p "$5/lib/gcc/x/13"; echo "-L $5/lib" >"$5/lib/gcc/x/13/conda.specs"'
+  WARPSTEP_CACHE="$tmp/a cache" expect_status 0 "$tree/scripts/setup.sh" cc
+  expect_in "$tmp/a cache"/tools/cc-*/lib/gcc/x/13/conda.specs "-L $tmp/a\\ cache/tools/"
+}
+
 a_tool_is_fetched_once_and_a_failed_fetch_again() {
   hide_tools
   stand_in conda "echo the network is down; exit 1"
@@ -110,6 +118,7 @@ the_runner_counts_crashes_hangs_and_silence_as_failures() {
 check with_no_installer_it_says_how_to_get_one
 check a_suitable_tool_is_used_and_an_old_one_is_not
 check verilator_gets_the_interpreters_that_the_system_lacks
+check a_fetched_gcc_may_lie_on_a_path_with_a_space
 check a_tool_is_fetched_once_and_a_failed_fetch_again
 check the_rtl_is_built_once_for_its_content
 check the_runner_counts_crashes_hangs_and_silence_as_failures
