@@ -177,6 +177,6 @@ if ! is_built; then
 fi
 [[ $object != "$partial" ]] ||
   echo "warpstep: this RTL lacks some probes; they read as 0 in waves and reports" >&2
-touch -c "$object" 2>/dev/null || true
+[[ $object != "$cache"/* ]] || touch -c "$object" 2>/dev/null || true
 [[ -z ${WARPSTEP_PREBUILT:-} ]] || cp "$object" "$WARPSTEP_PREBUILT"
 echo "$object"

@@ -32,7 +32,7 @@ a_student_runs_in_lockstep_without_building_rtl() {
     expect_output "$expected"
   done
   ! compgen -G "$tmp/home/.cache/warpstep/rtl/*.so" || fail "the RTL was built again"
-  [[ -z $(find "$prefix" -newer "my add.cu") ]] || fail "the run wrote to the installed copy"
+  expect_equal "what the run wrote to the installed copy" "$(find "$prefix" -newer "my add.cu")" ""
 }
 
 thirty_runs_at_once_are_right() {

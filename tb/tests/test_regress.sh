@@ -6,7 +6,9 @@ source tb/tests/regress.sh
 # Kills the last of a line of processes.
 kill_shard() {
   local process=$1 child
-  while child=$(pgrep -n -P "$process"); do process=$child; done
+  while child=$(grep -ls "^PPid:.$process\$" /proc/[0-9]*/status | cut -d/ -f3 | sort -n | tail -n 1) || true; [[ $child ]]; do
+    process=$child
+  done
   kill -KILL "$process"
 }
 
