@@ -64,7 +64,7 @@ if [[ $variant == plain && $design == "$root/rtl" ]]; then
   ! grep -qs '^flags.* avx2 .* bmi2 ' /proc/cpuinfo || optimise+=" -mavx2 -mbmi -mbmi2"
 fi
 key=$({ echo "$variant $HOSTTYPE $optimise" &&
-  cat "$sources"/* "${design_files[@]}" && cd "$root" && cat "${shim_files[@]}" scripts/verilate.sh; } | sha256sum)
+  cat "$sources"/* "${design_files[@]}" && cd "$root" && cat "${shim_files[@]}" scripts/{verilate.sh,snapshot.awk}; } | sha256sum)
 object=$cache/${key:0:24}.so partial=$cache/${key:0:24}-partial.so
 
 verilate() {
@@ -100,10 +100,7 @@ missing_probes() {
 
 compile() {
   local home jobs=$(($(nproc) < 8 ? $(nproc) : 8))
-  # A copy of the model's bytes is a snapshot, unless the RTL has one of these.
-  local plain=1
-  ! grep -qE '^ *(VlUnpacked<)*(std::string|VlQueue|VlAssocArray|VlClassRef)' obj/Vws_wrapper_*.h || plain=0
-  echo "#define STATE_IS_PLAIN $plain" >obj/state.h
+  awk -f "$root/scripts/snapshot.awk" obj/Vws_wrapper_*.h >obj/snapshot.h
   # The makefile names Verilator's own folder, whose path may have a space too.
   home=$(sed -n 's/^VERILATOR_ROOT = //p' obj/Vws_wrapper.mk)
   if [[ $home == *[[:space:]]* ]]; then

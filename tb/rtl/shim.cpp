@@ -6,12 +6,13 @@
 #include <cstdarg>
 #include <cstring>
 #include <memory>
+#include <new>
 #include <string>
 
 #include "Vws_wrapper.h"
 #include "Vws_wrapper__Syms.h"
 #include "immortal.h"
-#include "state.h" // scripts/verilate.sh defines STATE_IS_PLAIN there
+#include "snapshot.h" // written by scripts/snapshot.awk
 #if VM_COVERAGE
 #include "verilated_cov.h"
 #endif
@@ -116,8 +117,17 @@ static const char *set_clock(ws_rig_t *rig, bool high, ws_shim_controls_t contro
   return rig->context.gotError() ? rig->error.c_str() : nullptr;
 }
 
+template <typename Queue> static void give_back_memory(Queue &queue) {
+  queue.~Queue();
+  new (&queue) Queue;
+}
+
+// A queue's buffer moves as it grows, so neither a copy nor what it overwrites may point to one.
 static ws_shim_state_t state(ws_rig_t *rig) {
-  return {rig->top->rootp->vlSymsp, STATE_IS_PLAIN ? sizeof(Vws_wrapper__Syms) : 0};
+  Vws_wrapper__Syms *all = rig->top->rootp->vlSymsp;
+#define GIVE_BACK(queue) give_back_memory(all->queue);
+  EACH_QUEUE(GIVE_BACK)
+  return {all, STATE_IS_PLAIN ? sizeof *all : 0};
 }
 
 static void set_replaying(ws_rig_t *rig, bool replaying) {

@@ -34,6 +34,7 @@ typedef struct {
   // Moves the clock. Returns NULL, or what Verilator says of an assertion that failed.
   const char *(*clock)(ws_rig_t *rig, bool high, ws_shim_controls_t controls);
 
+  // Ask anew for each copy, in either direction.
   ws_shim_state_t (*state)(ws_rig_t *rig);
   // A replay neither prints nor is traced. Each call forgets any assertion that has failed.
   void (*set_replaying)(ws_rig_t *rig, bool replaying);

@@ -38,6 +38,9 @@ check runs 0 $add --engine func --check
 check runs 0 $add --engine lockstep --config toy
 check runs 0 $add --config hopper --sms 4 --cold --stalls 20
 check runs 124 $add --max-cycles 500
+for config in toy lab hopper; do
+  check runs 124 tb/programs/bench/sgemm.cu --engine lockstep --config $config --max-cycles 1500 -- 64
+done
 check the_debugger_steps
 check runs 0 $streams --sms 2 -- kernels_share_an_sm
 check runs 123 $streams --sms 3 --threads 2 -- a_fault_ends_every_stream

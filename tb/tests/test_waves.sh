@@ -83,6 +83,42 @@ a_replay_equals_a_recording() {
   cmp "$tmp/w.fst" "$tmp"/o/hang-*.fst
 }
 
+# On lab, Verilator keeps lists on the heap, and they grow after the first snapshot.
+a_replay_leaves_the_heap_sound() {
+  MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 \
+    expect_status 124 warpstep run --config lab --engine "$1" --max-cycles 1500 --out "$tmp/o" \
+    --wave "$tmp/w.fst" --wave-probes --wave-cycles 1099.. tb/programs/bench/sgemm.cu -- 64
+  cmp "$tmp/w.fst" "$tmp"/o/hang-*.fst
+}
+
+# snapshot_of ITEM: what the shim is told of a module with this in it, of which there are two.
+snapshot_of() {
+  cat >"$tmp/top.sv" <<-END
+	module part (input clk, input [7:0] n, output logic [7:0] a[64]);
+	  /* verilator no_inline_module */
+	  always @(posedge clk) for (int i = 0; i < n; i++) a[i] <= n;
+	  $1
+	endmodule
+	module top (input clk, input [7:0] n, m, output logic [7:0] a[64], b[64]);
+	  part one (clk, n, a), two (clk, m, b);
+	endmodule
+	END
+  verilator --cc --quiet -Wno-lint -Mdir "$tmp/obj" "$tmp/top.sv"
+  awk -f scripts/snapshot.awk "$tmp"/obj/Vtop_*.h >"$tmp/snapshot.h"
+  rm -r "$tmp/obj"
+}
+
+# shellcheck disable=SC2016
+state_on_the_heap_is_found() {
+  snapshot_of ''
+  expect_in "$tmp/snapshot.h" "STATE_IS_PLAIN 1"
+  expect_equal queues "$(grep -c 'DO(TOP' "$tmp/snapshot.h")" 2
+  for type in 'string s' 'string s[2]' 'int s[$]' 'int s[int]' 'struct { string t; } s'; do
+    snapshot_of "$type; always @(posedge clk) \$display(\"%p\", s);"
+    expect_in "$tmp/snapshot.h" "STATE_IS_PLAIN 0"
+  done
+}
+
 a_late_fault_repeats_nothing() {
   late 123 35000 fault --sms 2 --threads 2
   (($(marker) > 10000000)) || fail "the fault is at cycle $(marker)"
@@ -184,6 +220,9 @@ a_signal_leaves_readable_files() {
 check a_wave_changes_neither_output_nor_cycles
 check a_replay_equals_a_recording model 1500000
 check a_replay_equals_a_recording lockstep 70000
+check a_replay_leaves_the_heap_sound rtl
+check a_replay_leaves_the_heap_sound lockstep
+check state_on_the_heap_is_found
 check a_late_fault_repeats_nothing
 check runs_at_the_same_time_keep_their_files
 check bad_choices_are_named
