@@ -42,16 +42,30 @@ across_sms() {
   note two_threads "$one_thread / $wall"
 }
 
+# triad_pace SIZE RUNS: sets pace, the mean seconds for each instruction.
+triad_pace() {
+  local run
+  pace=0
+  for ((run = 0; run < $2; run++)); do
+    simulate triad "$1" --config hopper
+    pace=$(calc "$pace + $cpu / $warps / $2")
+  done
+}
+
+# A host's speed drifts, and a small run sees only a moment of it. So there are many, on both sides.
 across_sizes() {
   local element=24 # bytes: a float in each of three arrays, on the host and on the device
-  local small_time small_peak
-  simulate triad 20000 --config hopper
-  small_time="$cpu / $warps" small_peak=$peak
-  simulate triad 200000 --config hopper
-  note time_10 "$cpu / $warps / ($small_time)"
-  simulate triad 2000000 --config hopper
-  note time_100 "$cpu / $warps / ($small_time)"
+  local before pace_10 pace_100 small_peak
+  triad_pace 20000 20
+  before=$pace small_peak=$peak
+  triad_pace 200000 5
+  pace_10=$pace
+  triad_pace 2000000 1
+  pace_100=$pace
   note memory_100 "($peak - $small_peak) * 2^20 / ((2000000 - 20000) * $element)"
+  triad_pace 20000 20
+  note time_10 "2 * $pace_10 / ($before + $pace)"
+  note time_100 "2 * $pace_100 / ($before + $pace)"
   simulate triad 2000000 --config hopper --sms 18
   note memory_18 "$peak - 2000000 * $element / 2^20"
   simulate untouched 0 --config hopper

@@ -5,7 +5,7 @@
 
 // An epoch ends after this many cycles of work, which take over a hundred times as long as a
 // snapshot, or when its log is this large.
-enum { MODEL_STEPS = 1 << 18, RTL_STEPS = 1 << 15, LOG_BYTES = 2 << 20 };
+enum { MODEL_STEPS = 1 << 18, RTL_STEPS = 1 << 15, LOG_BYTES = 1 << 20 };
 
 // ---- The log. An entry is followed by the payloads that are valid, or else by a moment. ----
 
