@@ -65,13 +65,13 @@ copy_files() {
   find "$home"/build/{bin,lib,libexec,obj} -type f ! -name '*.d' ! -name '*.pc' -exec strip -gp {} + || true
 }
 
-# A tool in the installer's home or in the checkout may not be there for the class, so it is fetched anew.
+# A tool in the installer's home or in any checkout may not be there for the class, so it is fetched anew.
 provide_tools() (
   local dir dirs tool path shared_path=''
   MAMBA_EXE=${MAMBA_EXE:-$(type -P micromamba mamba conda | head -n 1 || true)}
   IFS=: read -ra dirs <<<"$PATH"
   for dir in "${dirs[@]}"; do
-    [[ $dir != /* || $dir == "$source_root"/* || $dir == "${HOME:-/nowhere}"/* ]] || shared_path+=:$dir
+    [[ $dir != /* || $dir == @("$source_root"/*|"${HOME:-/nowhere}"/*|*/build/tools/bin) ]] || shared_path+=:$dir
   done
   export MAMBA_EXE PATH=${shared_path#:} WARPSTEP_CACHE=$home/cache
   "$home/scripts/setup.sh" cc zlib verilator nvcc yosys
