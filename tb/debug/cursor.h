@@ -42,6 +42,9 @@ typedef struct {
   const uint32_t *block, *thread;
   uint32_t address, bytes; // it touches one of these; the address is the low word
   bool writes;
+  // If the address is a shared one: the block that has it, and the shape of that launch's clusters.
+  const ws_warp_id_t *owner;
+  const uint32_t *cluster_dim;
 } ws_deed_t;
 
 typedef struct {

@@ -85,15 +85,49 @@ static bool may_write(const uop_t *uop) {
   return !uop->ticket.has_rd || ws_isa_takes(ws_isa_info(uop->opcode), WS_MOD_ATOMIC);
 }
 
-// The first step of an access carries the low words of its addresses.
-static bool touches(const uop_t *uop, uint32_t base, const ws_deed_t *deed) {
-  const ws_op_info_t *info = ws_isa_info(uop->opcode);
-  if (uop->unit != WS_UNIT_MEMORY || !(info->traits & WS_TRAIT_OFFSET)) return false;
+typedef struct {
+  uint32_t address, bytes;
+} reach_t;
+
+// The first step of an access carries the low words of its operands. A copy writes to its second.
+static reach_t reach_of(const uop_t *uop, const operands_t *operands, uint32_t lane, bool written) {
+  uint32_t a = operands->source[0].lane[lane] + uop->imm, b = operands->source[1].lane[lane];
+  bool has_width = ws_isa_takes(ws_isa_info(uop->opcode), WS_MOD_WIDTH);
+  uint32_t bytes = has_width ? ws_isa_width_bytes(WS_MOD(uop->mods, WIDTH)) : 1;
+  switch (uop->opcode) {
+  case WS_OP_LDSM:
+  case WS_OP_STSM: return (reach_t){a, 16}; // a row
+  case WS_OP_LDGSTS: return (reach_t){written ? b + 4 * WS_MOD(uop->mods, WORDS) : a, bytes};
+  case WS_OP_BULK:
+  case WS_OP_BULK_RED: return (reach_t){written ? b : a, operands->source[2].lane[lane]};
+  default: return (reach_t){a, bytes};
+  }
+}
+
+// Whether the top bits of a shared address, as this warp gives it, name the owner's block.
+static bool names_owner(const ws_deed_t *deed, ws_warp_id_t warp, uint32_t top) {
+  const ws_warp_id_t *owner = deed->owner;
+  if (warp.bank != owner->bank) return false;
+  if (top == 0) return memcmp(warp.block, owner->block, sizeof warp.block) == 0;
+  uint32_t rank = 0;
+  for (int axis = 2; axis >= 0; axis--) {
+    uint32_t side = deed->cluster_dim[axis] ? deed->cluster_dim[axis] : 1;
+    if (warp.block[axis] / side != owner->block[axis] / side) return false;
+    rank = rank * side + owner->block[axis] % side;
+  }
+  return top == WS_RANK_FLAG + rank;
+}
+
+static bool touches(const uop_t *uop, reach_t reach, ws_warp_id_t warp, const ws_deed_t *deed) {
+  uint8_t op = uop->opcode;
+  if (uop->unit != WS_UNIT_MEMORY || !(ws_isa_info(op)->traits & WS_TRAIT_OFFSET)) return false;
   if (deed->writes && !may_write(uop)) return false;
-  uint32_t address = base + uop->imm;
-  uint32_t bytes =
-      ws_isa_takes(info, WS_MOD_WIDTH) ? ws_isa_width_bytes(WS_MOD(uop->mods, WIDTH)) : 1;
-  return address - deed->address < deed->bytes || deed->address - address < bytes;
+  if (deed->owner) {
+    if (op == WS_OP_STG || op == WS_OP_STL || op == WS_OP_ATOMG) return false;
+    if (!names_owner(deed, warp, reach.address >> WS_RANK_SHIFT)) return false;
+    reach.address &= ws_low_bits(WS_RANK_SHIFT);
+  }
+  return reach.address - deed->address < deed->bytes || deed->address - reach.address < reach.bytes;
 }
 
 static bool is_thread(tid_t tid, const uint32_t thread[3]) {
@@ -105,7 +139,7 @@ static void accuse(ws_suspects_t *suspects, ws_suspect_t suspect) {
   if (suspects->found && (!ws_same_warp(last->warp, suspect.warp) || last->pc != suspect.pc))
     suspects->several = true;
   if (!suspects->found || suspect.cycle < suspects->first.cycle) suspects->first = suspect;
-  suspects->last = suspect;
+  if (!suspects->found || suspect.cycle >= last->cycle) suspects->last = suspect;
   suspects->found = true;
 }
 
@@ -120,7 +154,8 @@ static void examine(const ws_cursor_t *r, uint32_t partition, const uop_t *uop,
     uint32_t lane = uop->beat * c->lanes + ws_lowest(left);
     tid_t thread = ws_warp_thread(&warp, lane);
     if (deed->thread && !is_thread(thread, deed->thread)) continue;
-    if (deed->bytes && !touches(uop, operands->source[0].lane[ws_lowest(left)], deed)) continue;
+    reach_t reach = reach_of(uop, operands, ws_lowest(left), deed->writes);
+    if (deed->bytes && !touches(uop, reach, id, deed)) continue;
     accuse(suspects, (ws_suspect_t){r->cycle, id, lane, thread, uop->pc});
     return;
   }

@@ -83,6 +83,16 @@ memory_is_as_it_was() {
     "steps.cu:$store data[i] = sum"
 }
 
+# KERNEL VALUE WRITER INSTRUCTION
+a_shared_watch_finds_its_writer() {
+  local program=tb/tests/debug/writers.cu
+  debug 0 "break $1 if blockIdx.x == 3; run; delete; watch ((int *)\$shared)[8]; continue; quit" \
+    --config hopper --sms 4 -- "$1"
+  expect_err "New value = $2" "block $3"
+  grep -A2 "which dispatched" "$tmp/err" >"$tmp/writer"
+  expect_in "$tmp/writer" " $4"
+}
+
 the_hardware_is_shown() {
   debug 0 "break $store; run; delete; rsi; si; cycle 2; info collector; info banks; goto 250
            info scoreboard; info warps; list scale; disassemble; quit" --set banks=1
@@ -173,6 +183,9 @@ check every_warp_stops_once_each_way
 check registers_do_not_depend_on_the_pipeline
 check a_copy_keeps_step_with_the_device
 check memory_is_as_it_was
+check a_shared_watch_finds_its_writer copy 108 "(3,0,0) thread (2,0,0)" LDGSTS
+check a_shared_watch_finds_its_writer bulk 108 "(3,0,0) thread (5,0,0)" BULK
+check a_shared_watch_finds_its_writer neighbour 12 "(2,0,0) thread (8,0,0)" ST
 check the_hardware_is_shown
 check expressions_are_c
 check calls_and_overlapping_launches

@@ -113,21 +113,36 @@ static void say_instruction(pc_t pc) {
   ws_say("\n");
 }
 
-// Memory does not know the thread, so the SM's recent accesses are searched for it.
-void ws_watch_report(const ws_watch_t *watch, bool backward) {
-  uint64_t address = watch->address + say_changes(watch, backward);
-  const ws_write_t *write = watch->shared ? NULL : write_to(address, watch->type.bytes);
+// Memory does not know the thread, so recent accesses are searched for it: those of the SM that
+// sent a global write, or of every SM that may hold a block of the cluster.
+static ws_suspects_t find_writers(const ws_watch_t *watch, uint64_t address,
+                                  const ws_write_t *write) {
   ws_deed_t deed = {.pc = write ? write->pc : 0,
-                    .block = write ? NULL : watch->owner.block,
                     .address = (uint32_t)address,
                     .bytes = watch->type.bytes,
                     .writes = true};
+  bool anywhere = false;
+  if (watch->shared) {
+    ws_warp_t owner = ws_warp_in(&ws_runtime.config, ws_debug.sms[ws_debug.sm].model, ws_debug.sm,
+                                 watch->owner.slot);
+    const uint32_t *dim = deed.cluster_dim = ws_launch_of(&owner)->launch.cluster_dim;
+    deed.owner = &watch->owner;
+    anywhere = dim[0] > 1 || dim[1] > 1 || dim[2] > 1;
+  }
   ws_suspects_t suspects = {0};
   uint64_t now = ws_debug.cycle, first = ws_journal_first(ws_debug.journal);
+  if (now - first > WRITER_CYCLES) first = now - WRITER_CYCLES;
+  for (uint32_t sm = 0; sm < ws_runtime.options.sms; sm++)
+    if (anywhere || sm == ws_debug.sm)
+      ws_cursor_find(&ws_debug.scratch, sm, first, now - 1, &deed, &suspects);
+  return suspects;
+}
+
+void ws_watch_report(const ws_watch_t *watch, bool backward) {
+  uint64_t address = watch->address + say_changes(watch, backward);
+  const ws_write_t *write = watch->shared ? NULL : write_to(address, watch->type.bytes);
   ws_debug.sm = write ? write->sm : watch->owner.sm;
-  ws_cursor_find(&ws_debug.scratch, ws_debug.sm,
-                 now - first > WRITER_CYCLES ? now - WRITER_CYCLES : first, now - 1, &deed,
-                 &suspects);
+  ws_suspects_t suspects = find_writers(watch, address, write);
   const ws_suspect_t *s = &suspects.last;
   if (!suspects.found) {
     if (write) ws_say("Written from sm %u by\n", write->sm);
@@ -140,6 +155,7 @@ void ws_watch_report(const ws_watch_t *watch, bool backward) {
          s->warp.block[0], s->warp.block[1], s->warp.block[2], s->thread.x, s->thread.y,
          s->thread.z, s->warp.sm, s->cycle);
   say_instruction(s->pc);
+  ws_debug.sm = s->warp.sm;
   ws_debug.slot = s->warp.slot;
   ws_debug.lane = s->lane;
 }
