@@ -64,10 +64,18 @@ typedef struct {
 
   ws_journal_t *journal; // for the debugger, or NULL; every SM must have a C model
 
+  // Or NULL. Once it is not 0, what goes before a launch is cut short: the SMs' reset, `check` and
+  // the rehearsal on func. The caller must then finish.
+  const _Atomic int *stopping;
+
   // For a timed engine (docs/long-runs.md).
   bool some_untimed;       // launches may be `untimed`
   uint32_t sample_percent; // if not 0, at least this share of a launch's blocks is timed
 } ws_device_options_t;
+
+static inline bool ws_is_stopping(const ws_device_options_t *options) {
+  return options->stopping && *options->stopping;
+}
 
 enum {
 #define COUNTER(name, ...) WS_DEVICE_COUNTER_##name,
@@ -138,6 +146,7 @@ typedef struct {
   char report[8192]; // ready for stderr: it begins "error: " and ends with a newline
   bool timed;        // it happened in the SMs, and not on func or before a launch
   uint32_t sm;       // in this one, or WS_ANY_SM
+  uint32_t slot;     // of a mismatch or a hang: the warp, or else the first of its partition
 
   // Of a fault. The address is also that of a wrong result.
   ws_fault_e fault;

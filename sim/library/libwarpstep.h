@@ -49,6 +49,7 @@ bool warpstep_sm_launch(warpstep_sm_t *sm, const char *kernel, const uint32_t gr
 typedef enum { WARPSTEP_FAILED = -1, WARPSTEP_DONE, WARPSTEP_RUNNING } warpstep_state_e;
 
 // Runs that many cycles, or fewer if the launch ends. It fails at a fault or a deadlock.
+// After a fault the SM can launch again; after a deadlock, close it and open another.
 warpstep_state_e warpstep_sm_step(warpstep_sm_t *sm, uint64_t cycles);
 // The cycles of all launches so far. The probes show the last of them, which is this less one.
 uint64_t warpstep_sm_cycles(const warpstep_sm_t *sm);

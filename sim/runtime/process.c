@@ -23,7 +23,7 @@
 #include "sim/runtime/stats.h"
 #include "tb/board/board.h"
 
-enum { PATIENCE_SECONDS = 5 };
+enum { PATIENCE_SECONDS = 5, MOST_WAITS = 12 };
 
 ws_runtime_t ws_runtime = {.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
 
@@ -134,11 +134,16 @@ static bool lock_patiently(void) {
   return pthread_mutex_timedlock(&ws_runtime.lock, &deadline) == 0;
 }
 
-// A simulating thread heeds the signal itself. This one is for when the host code is running.
+// A simulating thread heeds the signal itself. This one is for when the host code is running, or
+// the lock's holder is stuck. One that still computes, perhaps the outputs, gets more time.
 static void *await_stop(void *unused) {
   (void)unused;
   while (sem_wait(&stop_requested) != 0) continue;
-  if (lock_patiently()) ws_heed_signals();
+  for (int waits = 0; waits < MOST_WAITS; waits++) {
+    clock_t before = clock();
+    if (lock_patiently()) ws_heed_signals();
+    if (clock() - before < CLOCKS_PER_SEC / 10) break;
+  }
   die_of(stop_signal);
 }
 
@@ -237,6 +242,7 @@ void ws_start_device(void) {
   device.some_untimed = options->timed || options->untimed;
   device.sample_percent = (uint32_t)options->sample_percent;
   device.journal = ws_debugger_journal();
+  device.stopping = &stop_signal;
   static ws_failure_t failure;
   ws_runtime.device = ws_device_create(&device, &failure);
   if (!ws_runtime.device) {
@@ -245,6 +251,7 @@ void ws_start_device(void) {
   }
   ws_before_dying(close_before_dying);
   ws_profiling_begin();
+  ws_heed_signals();
   const ws_failure_t *in_reset = ws_device_advance(ws_runtime.device, 0);
   if (in_reset) ws_launch_failed(in_reset);
   // As on a GPU these come first, so that the program's own allocations share pages of the TLB.

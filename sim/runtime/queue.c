@@ -10,8 +10,8 @@
 enum {
   MOST_QUEUED = 1024, // a program that issues more waits, as it does on a GPU
   // Cycles between looks at signals: a fraction of a second on each engine.
-  RTL_SLICE = 256,
-  C_SLICE = 16384,
+  SLOW_SLICE = 256, // with the RTL, or with something that watches every cycle
+  FAST_SLICE = 16384,
   SMS_PER_SLICE = 24, // with more, it is shorter
   // A poll advances by the first of these, and by an eighth more each time, because a program may
   // sleep between polls for as long as a real GPU would need.
@@ -114,13 +114,17 @@ static void show_progress(void) {
   if (work && !ws_debugger_journal()) ws_progress_update(work->launch);
 }
 
+static uint64_t slice(void) {
+  const ws_options_t *o = &ws_runtime.options;
+  bool has_rtl = o->engine == WS_ENGINE_RTL || o->engine == WS_ENGINE_LOCKSTEP;
+  bool slow = has_rtl || o->wave || o->konata || o->perfetto || o->report;
+  return (slow ? SLOW_SLICE : FAST_SLICE) / (1 + o->sms / SMS_PER_SLICE);
+}
+
 // Moves the clock by at most `cycles`, and no further than the next end of a piece of work.
 // Returns how far, or 0 if only a host function can make anything happen.
 static uint64_t step(uint64_t cycles) {
-  ws_engine_e engine = ws_runtime.options.engine;
-  uint64_t slice = engine == WS_ENGINE_RTL || engine == WS_ENGINE_LOCKSTEP ? RTL_SLICE : C_SLICE;
-  slice /= 1 + ws_runtime.options.sms / SMS_PER_SLICE;
-  uint64_t now = ws_queue_now(), next = kernels ? now + slice : UINT64_MAX;
+  uint64_t now = ws_queue_now(), next = kernels ? now + slice() : UINT64_MAX;
   for (const ws_work_t *work = first; work; work = work->next)
     if (work->started && work->kind == WS_WORK_TIMED && work->due < next) next = work->due;
   if (next == UINT64_MAX || is_paused()) return 0;

@@ -59,12 +59,21 @@ static void on_access(void *context, const ws_func_place_t *place, const ws_func
 }
 
 // A hang is left for the engine to meet again, and to describe.
+static ws_func_status_e run_launch(const ws_session_t *session, ws_func_t *func) {
+  enum { CYCLES_AT_A_TIME = 1 << 10 };
+  uint64_t limit = session->options.max_cycles ? session->options.max_cycles : UINT64_MAX;
+  for (uint64_t until = session->totals.cycles + CYCLES_AT_A_TIME;; until += CYCLES_AT_A_TIME) {
+    ws_func_status_e status = ws_func_run(func, until < limit ? until : limit);
+    if (status != WS_FUNC_RUNNING || until >= limit || ws_is_stopping(&session->options))
+      return status;
+  }
+}
+
 bool ws_check_launch(ws_check_t *check) {
   ws_session_t *session = check->session;
   ws_func_t *func = ws_func_for_launch(session);
   ws_func_observe(func, (ws_func_observer_t){on_access, on_sync, check});
-  uint64_t limit = session->options.max_cycles ? session->options.max_cycles : UINT64_MAX;
-  bool faulted = ws_func_run(func, limit) == WS_FUNC_FAULT;
+  bool faulted = run_launch(session, func) == WS_FUNC_FAULT;
   if (faulted) ws_heed_func_status(session, func, WS_FUNC_FAULT);
   ws_func_free(func);
   ws_check_undo(check, !faulted);

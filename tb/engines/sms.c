@@ -150,7 +150,9 @@ bool ws_sms_reset(ws_sms_t *sms) {
   sms->ports.awake = (ws_set_t){0};
   for (ws_twins_t *sm = sms->twins; sm < sms->twins + sms->count; sm++)
     if (!ws_twins_reset(sm)) return fail(sms, sm);
-  if (!ws_sms_run(sms, WS_CYCLE_HIDDEN, WS_SCRUB_CYCLES, drive_nothing, NULL)) return false;
+  enum { BETWEEN_LOOKS = WS_SCRUB_CYCLES / 32 }; // many RTL SMs take a minute over the whole
+  while (sms->clock < WS_SCRUB_CYCLES && !ws_is_stopping(&sms->session->options))
+    if (!ws_sms_run(sms, WS_CYCLE_HIDDEN, BETWEEN_LOOKS, drive_nothing, NULL)) return false;
   ws_pool_take_seconds(sms->pool); // not the time of any launch
   return true;
 }

@@ -34,6 +34,21 @@ static void add_instruction(ws_session_t *session, const ws_probe_table_t *table
   }
 }
 
+static uint32_t slot_of(const ws_config_t *c, const ws_probe_table_t *table, int32_t probe,
+                        const uint32_t *model) {
+  int32_t partition = table->info[probe].partition;
+  if (partition < 0) return 0;
+  uint32_t warp = 0;
+  for (; probe != WS_NO_PROBE; probe = table->info[probe].parent) {
+    int32_t about = table->info[probe].about_warp;
+    if (about == WS_NO_PROBE) about = ws_probe_ticket(table, (uint32_t)probe);
+    if (about == WS_NO_PROBE || !ws_sample_holds(&table->probes[probe], model)) continue;
+    warp = (uint32_t)ws_sample_value(&table->probes[about], model, 0);
+    break;
+  }
+  return warp * c->partitions + (uint32_t)partition;
+}
+
 void ws_explain_kernels(ws_session_t *session) {
   for (uint32_t i = 0; i < session->running_count; i++)
     ws_failure_add(&session->failure, "  kernel %s\n", session->running[i]->name);
@@ -60,6 +75,7 @@ void ws_explain_mismatch(ws_session_t *session, uint32_t sm, const ws_probe_tabl
             "c");
   ws_explain_kernels(session);
   if (session->launch) add_instruction(session, table, difference.probe, rtl, model);
+  failure->slot = slot_of(&session->config, table, difference.probe, model);
   free(model);
 }
 
@@ -88,7 +104,7 @@ void ws_explain_waits(ws_session_t *session, const ws_sightings_t *seen) {
       uint32_t p = slot % c->partitions, w = slot / c->partitions;
       const ws_probe_info_t *waits = seen[sm].warp[p][w].waits;
       if (!waits || ++count > WS_WARPS_DESCRIBED) continue;
-      if (count == 1) session->failure.sm = sm;
+      if (count == 1) session->failure.sm = sm, session->failure.slot = slot;
       const ws_block_manager_t *manager = &seen[sm].manager;
       uint32_t tag = manager->tag_q[manager->owner_q[p][w] % WS_MAX(blocks)];
       const uint32_t *id = seen[sm].block_ids[tag % WS_MAX(blocks)];

@@ -217,3 +217,19 @@ void ws_probes_free(ws_probes_t *probes) {
     free(t->info);
   }
 }
+
+bool ws_signal_has_field(const char *signal, const char *field) {
+  size_t length = strlen(signal);
+  return length > strlen(field) && strcmp(signal + length - strlen(field), field) == 0;
+}
+
+int32_t ws_probe_ticket(const ws_probe_table_t *table, uint32_t valid) {
+  const ws_probe_info_t *info = table->info;
+  if (info[valid].partition < 0 || !ws_signal_has_field(info[valid].signal, ".valid"))
+    return WS_NO_PROBE;
+  for (uint32_t i = valid + 1; i + 1 < table->probes[valid].end; i++)
+    if (ws_signal_has_field(info[i].signal, ".ticket.warp") &&
+        ws_signal_has_field(info[i + 1].signal, ".ticket.entry"))
+      return (int32_t)i;
+  return WS_NO_PROBE;
+}

@@ -61,6 +61,10 @@ typedef struct {
 void ws_probes_init(ws_probes_t *probes, const ws_config_t *config);
 void ws_probes_free(ws_probes_t *probes);
 
+bool ws_signal_has_field(const char *signal, const char *field);
+// The probe of the ticket's warp inside a link's `valid`, or WS_NO_PROBE. Its entry's is the next.
+int32_t ws_probe_ticket(const ws_probe_table_t *table, uint32_t valid);
+
 static inline bool ws_probe_is_condition(const ws_probe_t *probe) {
   return probe->kind >= WS_PROBE_WHEN && probe->kind <= WS_PROBE_ON_HANG;
 }

@@ -92,6 +92,7 @@ ws_rehearsal_t *ws_rehearse(const ws_session_t *session) {
     cycles += CYCLES_AT_A_TIME;
     status = ws_func_run(func, session->totals.cycles + cycles);
     if (cycles >= MOST_CYCLES) ws_rehearsal_doubt(r, "it is too long to rehearse", 0);
+    if (ws_is_stopping(&session->options)) ws_rehearsal_doubt(r, "the run was stopped", 0);
     if (r->size >= MOST_BYTES) ws_rehearsal_doubt(r, "it touches too much memory to follow", 0);
   }
   if (status != WS_FUNC_DONE) ws_rehearsal_doubt(r, "func does not run it to its end", 0);

@@ -22,6 +22,16 @@ lockstep_leads_from_the_message_to_the_signal() {
 	END
 }
 
+the_debugger_stops_on_the_warp_that_differs() {
+  expect_status 122 warpstep debug --batch --config toy --rtl "$copy" --out "$tmp/o" --sms 2 \
+    -ex continue -ex continue "$cases/late.cu" -- shift /dev/null <<<2
+  local sm warp
+  sm=$(sed -n 's/.*disagree at cycle .* in sm\([0-9]\).*/\1/p;T;q' "$tmp/err")
+  warp=$(sed -n 's/.*result of w\([0-9]\).*/\1/p;T;q' "$tmp/err")
+  expect_equal "the SM" "$sm" 1
+  expect_err ", sm 1, warp $warp, lane"
+}
+
 func_finds_the_wrong_result() {
   expect_status 122 warpstep run --config toy --rtl "$copy" --engine rtl --out "$tmp/o" "$cases/halve.cu"
   expect_err "RTL and func disagree on 1 of the 256 bytes that kernel halve writes" \
@@ -66,6 +76,7 @@ a_bad_copy_is_named() {
 }
 
 check lockstep_leads_from_the_message_to_the_signal
+check the_debugger_stops_on_the_warp_that_differs
 check func_finds_the_wrong_result
 check results_that_depend_on_order_are_no_alarm
 check an_assertion_leaves_waves_and_stats lockstep

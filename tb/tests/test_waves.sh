@@ -217,6 +217,29 @@ a_signal_leaves_readable_files() {
   expect_out "a launch did not finish"
 }
 
+# MOST_CYCLES OPTION...
+a_slow_run_heeds_a_signal() {
+  local pid status=0
+  warpstep run --wave "$tmp/w.fst" --wave-probes --stats "$tmp/s.json" "${@:2}" \
+    tb/programs/bench/sgemm.cu -- 1024 >"$tmp/out" 2>"$tmp/err" &
+  pid=$!
+  until [[ -n $(find "$tmp" -name 'w.fst.*.part') ]]; do kill -0 $pid && sleep 0.1; done
+  sleep 1
+  kill -TERM $pid
+  wait $pid || status=$?
+  expect_equal status $status 143
+  expect_err "stopped by a signal"
+  (($(json_number "$tmp/s.json" cycles) <= $1)) || fail "it ran on for too long"
+  [[ -s $tmp/w.gtkw && -z $(find "$tmp" -name '*.part') ]]
+}
+
+a_second_failure_keeps_the_firsts_marker() {
+  expect_status 123 warpstep run --engine model --out "$tmp/o" --wave "$tmp/w.fst" "$cases/twice.cu"
+  grep -o 'look:.*' "$tmp/err" >"$tmp/looks"
+  expect_equal "the layouts" "$(grep -oE '/(w\.|fault-)' "$tmp/looks" | xargs)" "/w. /fault-"
+  ! has_gtkwave || gtkwave_shows "$tmp/w.gtkw" "$(marker | sed -n 1p)"
+}
+
 check a_wave_changes_neither_output_nor_cycles
 check a_replay_equals_a_recording model 1500000
 check a_replay_equals_a_recording lockstep 70000
@@ -225,6 +248,10 @@ check a_replay_leaves_the_heap_sound lockstep
 check state_on_the_heap_is_found
 check a_late_fault_repeats_nothing
 check runs_at_the_same_time_keep_their_files
+check a_slow_run_heeds_a_signal 16383 --engine model --config hopper --sms 18
+check a_slow_run_heeds_a_signal 0 --engine lockstep --sms 64 --wave-sms 0
+check a_slow_run_heeds_a_signal 256 --engine model --check
+check a_second_failure_keeps_the_firsts_marker
 check bad_choices_are_named
 check a_wave_ends_at_its_limit
 check a_full_disk_keeps_the_old_files 30

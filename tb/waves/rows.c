@@ -77,27 +77,11 @@ static int32_t add_value(const builder_t *b, const ws_probe_t *probe, const ws_p
   return index;
 }
 
-static bool has_field(const char *signal, const char *field) {
-  size_t length = strlen(signal);
-  return length > strlen(field) && strcmp(signal + length - strlen(field), field) == 0;
-}
-
 // The nearest before this probe, under the same condition.
 static int32_t find_unit(const builder_t *b) {
   int32_t parent = b->table->info[b->probe].parent;
   for (int32_t i = (int32_t)b->probe; parent != WS_NO_PROBE && i > parent; i--)
-    if (has_field(b->table->info[i].signal, ".unit")) return i;
-  return WS_NO_PROBE;
-}
-
-// Inside a link's `valid`.
-static int32_t find_ticket(const builder_t *b) {
-  const ws_probe_info_t *info = b->table->info;
-  if (info[b->probe].partition < 0 || !has_field(info[b->probe].signal, ".valid"))
-    return WS_NO_PROBE;
-  for (uint32_t i = b->probe + 1; i + 1 < b->table->probes[b->probe].end; i++)
-    if (has_field(info[i].signal, ".ticket.warp") && has_field(info[i + 1].signal, ".ticket.entry"))
-      return (int32_t)i;
+    if (ws_signal_has_field(b->table->info[i].signal, ".unit")) return i;
   return WS_NO_PROBE;
 }
 
@@ -105,7 +89,7 @@ static void add_probe(const builder_t *b) {
   static const char stalled[] = "events_o.stalled[";
   const ws_probe_info_t *info = &b->table->info[b->probe];
   ws_probe_rows_t *gives = &b->of_probe[b->probe];
-  gives->ticket = find_ticket(b);
+  gives->ticket = ws_probe_ticket(b->table, b->probe);
   if (info->about_pc != WS_NO_PROBE || gives->ticket != WS_NO_PROBE)
     gives->instruction = add_instruction(b, info->signal);
   if (strncmp(info->signal, stalled, strlen(stalled)) == 0) {

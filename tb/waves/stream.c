@@ -15,6 +15,7 @@ struct ws_wave_stream {
   const ws_wave_options_t *chosen;
   ws_focus_t focus;
   bool started, full;
+  bool taken;     // the layout, by the first failure that it shows
   uint64_t since; // the first cycle of the latest stretch that was recorded
 };
 
@@ -126,8 +127,10 @@ bool ws_wave_stream_focus(ws_wave_stream_t *stream, ws_focus_t focus) {
   bool shows = wave->fst && stream->started && !stream->full && !stream->chosen->blocks &&
                ws_set_has(&wave->shown, focus.sm) && focus.marker >= stream->since &&
                focus.marker < wave->end;
-  if (shows) stream->focus = focus;
-  return shows;
+  if (!shows || stream->taken) return false;
+  stream->focus = focus;
+  stream->taken = true;
+  return true;
 }
 
 // ---- Opening ----

@@ -235,6 +235,10 @@ static void show_failure(void) {
     ws_say("%.*s\n", (int)line.length, line.start);
   }
   session.failure_shown = true;
+  if (ws_debug.failure->sm != WS_ANY_SM) {
+    ws_debug.sm = ws_debug.failure->sm;
+    ws_debug.slot = ws_debug.failure->slot;
+  }
   uint64_t noticed = ws_debug.cycle;
   if (ws_debug.failure->kind == WS_FAILURE_FAULT && ws_move_to_fault())
     ws_say("This is its issue, %" PRIu64 " cycles before the fault was noticed.\n",
