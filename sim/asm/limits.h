@@ -8,8 +8,8 @@ enum {
   WS_MOST_FILE_BYTES = 1 << 30,
   WS_MOST_INSTRUCTIONS = 1 << 23,
   WS_MOST_CONSTANT_BYTES = 1 << WS_CONST_BANK_BIT,
-  WS_MOST_DATA_BYTES = 1 << 26, // of a variable's initialiser
-  WS_MOST_ALIGN = 4096,
+  WS_MOST_DATA_BYTES = 1 << 28, // of a variable's initialiser
+  WS_MOST_ALIGN = 1 << 16,
   WS_MOST_PARAM_BYTES = 32764,
   WS_MOST_SHARED_BYTES = 228 << 10,
   WS_MOST_LOCAL_BYTES = 512 << 10,

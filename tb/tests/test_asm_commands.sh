@@ -20,6 +20,14 @@ compiled_code_survives_a_round_trip() {
   expect_output "$tmp/a.wsa"
 }
 
+the_compilers_largest_alignment_can_be_stored() {
+  printf '%s\n' ".version 8.0" ".target sm_90" ".address_size 64" ".visible .global .align 65536 .u32 x;" \
+    ".visible .entry k() { st.global.u32 [x], 1; }" >"$tmp/a.ptx"
+  expect_status 0 warpstep asm "$tmp/a.ptx" -o "$tmp/a.wsm"
+  expect_status 0 warpstep disasm "$tmp/a.wsm"
+  expect_out "x, 65536"
+}
+
 mistakes_get_their_status_and_leave_no_file() {
   printf '.kernel k\n  MOV r0\n' >"$tmp/bad.wsa"
   expect_status 121 warpstep asm "$tmp/bad.wsa" -o "$tmp/bad.wsm"
@@ -37,4 +45,5 @@ mistakes_get_their_status_and_leave_no_file() {
 check the_manuals_example_runs_as_machine_code
 check compiled_code_survives_a_round_trip simt/device_calls
 check compiled_code_survives_a_round_trip memory/device_symbols
+check the_compilers_largest_alignment_can_be_stored
 check mistakes_get_their_status_and_leave_no_file

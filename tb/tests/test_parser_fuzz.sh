@@ -18,6 +18,8 @@ the_compiler_survives() {
   for name in "${programs[@]}"; do
     nvcc -ptx -arch=sm_90 -lineinfo "tb/programs/$name.cu" -o "$tmp/${name#*/}.ptx"
   done
+  # The cases are not to depend on where the checkout and the toolkit lie.
+  sed -i -E 's|^(\s*\.file\s+[0-9]+ ").*/|\1|' "$tmp"/*.ptx
   survives ptx 400 "$tmp"/*.ptx
 }
 

@@ -1,6 +1,7 @@
 // Declarations of registers, variables and parameters, and the initialisers of variables.
 #include <string.h>
 
+#include "sim/asm/limits.h"
 #include "sim/compiler/ptx/parser.h"
 
 enum { MAX_RANGE = 999999999, BYTE_MASK = 0xff };
@@ -30,7 +31,7 @@ static ws_ptx_space_e accept_space(ws_lexer_t *lexer) {
 
 static uint32_t accept_alignment(ws_ptx_parser_t *p) {
   if (!ws_lexer_accept(&p->lexer, ".align")) return 0;
-  uint32_t align = (uint32_t)ws_ptx_parse_count(p, "an alignment", WS_PTX_MAX_ALIGN);
+  uint32_t align = (uint32_t)ws_ptx_parse_count(p, "an alignment", WS_MOST_ALIGN);
   if (!align || (align & (align - 1)))
     WS_LEXER_FAIL(&p->lexer, "an alignment must be a power of two");
   return align;
@@ -90,8 +91,8 @@ static uint32_t element_bytes(const ws_ptx_symbol_t *variable) {
 static void set_element(ws_ptx_parser_t *p, ws_ptx_symbol_t *variable, uint64_t offset,
                         uint64_t bits) {
   uint32_t bytes = element_bytes(variable);
-  if (offset + bytes > WS_PTX_MAX_INITIALISED)
-    WS_LEXER_FAIL(&p->lexer, "an initialiser may cover at most %d bytes", WS_PTX_MAX_INITIALISED);
+  if (offset + bytes > WS_MOST_DATA_BYTES)
+    WS_LEXER_FAIL(&p->lexer, "an initialiser may cover at most %d bytes", WS_MOST_DATA_BYTES);
   while (variable->data.count < offset + bytes) WS_PUSH(p->arena, variable->data, 0);
   for (uint32_t i = 0; i < bytes; i++, bits >>= 8) variable->data.at[offset + i] = (uint8_t)bits;
 }
@@ -237,6 +238,9 @@ static void parse_variable(ws_ptx_parser_t *p, const specifier_t *specifier,
   }
   if (has_storage || !p->depth) WS_PUSH(p->arena, p->module.symbols, variable);
 
+  if (variable->space == WS_PTX_PARAM && !variable->size)
+    WS_PARSER_FAIL(p, name.place, "'%s' needs a size", variable->name);
+
   if (!ws_lexer_accept(&p->lexer, "=")) return;
   if (!has_storage || !variable->defined)
     WS_PARSER_FAIL(p, name.place, "only .global and .const definitions can have an initialiser");
@@ -278,11 +282,16 @@ static ws_ptx_symbol_t *parse_param(ws_ptx_parser_t *p) {
   return param;
 }
 
-ws_ptx_symbols_t ws_ptx_parse_params(ws_ptx_parser_t *p) {
+ws_ptx_symbols_t ws_ptx_parse_params(ws_ptx_parser_t *p, bool may_be_variadic) {
   ws_ptx_symbols_t params = {0};
   if (!ws_lexer_accept(&p->lexer, "(") || ws_lexer_accept(&p->lexer, ")")) return params;
-  do WS_PUSH(p->arena, params, parse_param(p));
-  while (ws_lexer_accept(&p->lexer, ","));
+  do {
+    ws_ptx_symbol_t *param = parse_param(p);
+    if (!param->size && !(may_be_variadic && ws_lexer_at(&p->lexer, ")")))
+      WS_LEXER_FAIL(&p->lexer, "'%s' needs a size: only a .func's last parameter may have none",
+                    param->name);
+    WS_PUSH(p->arena, params, param);
+  } while (ws_lexer_accept(&p->lexer, ","));
   ws_lexer_expect(&p->lexer, ")");
   return params;
 }

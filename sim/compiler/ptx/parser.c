@@ -22,7 +22,7 @@ static bool accept_pragma(ws_lexer_t *lexer) {
 // Reads "file line column". The result's `value` is the latest .loc with that position.
 static ws_ptx_name_t *parse_position(ws_ptx_parser_t *p, ws_ptx_location_t *location) {
   location->file = parse_u32(p, "a file number");
-  location->line = parse_u32(p, "a line number");
+  location->line = (uint32_t)ws_ptx_parse_count(p, "a line number", INT32_MAX);
   uint32_t key[] = {location->file, location->line, parse_u32(p, "a column")};
   return ws_ptx_intern(&p->lexer.names, (const char *)key, sizeof key);
 }
@@ -85,9 +85,9 @@ static void parse_instruction(ws_ptx_parser_t *p, const ws_token_t *name, ws_ptx
 static ws_ptx_function_t *parse_prototype(ws_ptx_parser_t *p) {
   ws_ptx_function_t *signature = WS_NEW(p->arena, ws_ptx_function_t, 1);
   ws_ptx_open_scope(p);
-  signature->results = ws_ptx_parse_params(p);
+  signature->results = ws_ptx_parse_params(p, false);
   ws_lexer_expect(&p->lexer, "_");
-  signature->params = ws_ptx_parse_params(p);
+  signature->params = ws_ptx_parse_params(p, true);
   ws_lexer_accept(&p->lexer, ".noreturn");
   ws_lexer_expect(&p->lexer, ";");
   ws_ptx_close_scope(p);
@@ -204,7 +204,7 @@ static ws_ptx_symbol_t *function_named(ws_ptx_parser_t *p, const ws_token_t *nam
 // their own, and declared again with the parameters.
 static ws_ptx_symbols_t parse_results(ws_ptx_parser_t *p) {
   ws_ptx_open_scope(p);
-  ws_ptx_symbols_t results = ws_ptx_parse_params(p);
+  ws_ptx_symbols_t results = ws_ptx_parse_params(p, false);
   ws_ptx_close_scope(p);
   return results;
 }
@@ -221,7 +221,7 @@ static void parse_function(ws_ptx_parser_t *p, ws_ptx_linkage_e linkage, bool is
     ws_ptx_symbol_t *result = function->results.at[i];
     ws_ptx_bind(p, ws_ptx_intern(&p->lexer.names, result->name, strlen(result->name)), result);
   }
-  function->params = ws_ptx_parse_params(p);
+  function->params = ws_ptx_parse_params(p, !function->is_kernel);
   while (accept_tuning(p, function)) {
   }
   if (!symbol->defined) {

@@ -60,6 +60,6 @@ ws_ptx_operand_t *ws_ptx_parse_operands(ws_ptx_parser_t *p, bool in_call);
 // A statement that declares registers or variables. False, taking nothing, if this is none.
 bool ws_ptx_parse_declaration(ws_ptx_parser_t *p, ws_ptx_linkage_e linkage);
 // A list in parentheses, if there is one. The names go into the current scope.
-ws_ptx_symbols_t ws_ptx_parse_params(ws_ptx_parser_t *p);
+ws_ptx_symbols_t ws_ptx_parse_params(ws_ptx_parser_t *p, bool may_be_variadic);
 
 #endif

@@ -12,8 +12,6 @@ enum {
   WS_PTX_MAX_NESTING = 64, // of braces, and of parentheses in an expression
   WS_PTX_MAX_SUFFIXES = 16,
   WS_PTX_MAX_DIMENSIONS = 8,
-  WS_PTX_MAX_ALIGN = 1 << 16,
-  WS_PTX_MAX_INITIALISED = 1 << 28, // bytes of one variable
 };
 #define WS_PTX_MAX_SIZE (UINT64_C(1) << 40) // bytes of one variable
 
